@@ -1,0 +1,3 @@
+"""An online-judge style grader."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Frozen types and errors. Nothing here reads a file or starts a process."""

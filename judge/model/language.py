@@ -1,0 +1,45 @@
+"""One row of the language table. docs/languages.md explains each field."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.model.limits import Allowance
+
+
+class Locator(Struct, frozen=True, forbid_unknown_fields=True):
+    """How to ask a tool, which may be a version manager's shim, where it really lives."""
+
+    args: tuple[str, ...]
+    pattern: str = "(.+)"
+    path: str = "{}"
+
+
+class Warmup(Struct, frozen=True, forbid_unknown_fields=True):
+    """Compiler work that is done once, on the self-test, and shared by later builds."""
+
+    compile: tuple[str, ...]
+    flags: tuple[str, ...] = ()  # what {warm} then stands for
+    when: str = ""  # a regular expression that a source must match to gain from it
+    after: int = 0  # how many builds go without it first
+    copy: bool = False  # the compiler writes to it, so each build gets its own copy
+
+
+class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    id: str
+    name: str
+    extensions: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()  # extensions of files that sources include
+    tool: tuple[str, ...]  # the compiler or interpreter: the first of these that is found
+    version: tuple[str, ...] = ("--version",)
+    locate: Locator | None = None
+    compile: tuple[str, ...] = ()
+    run: tuple[str, ...]
+    environment: dict[str, str] = {}
+    readable: tuple[str, ...] = ()  # more paths or globs that the toolchain needs
+    family: Literal["plain", "c", "python", "java"] = "plain"
+    main: str = ""  # a regular expression that marks the file to start from
+    out_of_memory: str = ""  # a regular expression for a crash's output that means MLE
+    warmup: Warmup | None = None
+    allowance: Allowance = Allowance()
+    self_test: str = ""  # a program that reads two integers and prints their sum
