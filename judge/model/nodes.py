@@ -7,6 +7,9 @@ class Scalar(Struct, frozen=True):
     text: str
     line: int
     quoted: bool = False  # in quotes or a block, so an empty one is empty text and not "nothing"
+    # What YAML dropped. Only the reader of a field knows whether that matters.
+    folded: bool = False  # line breaks became spaces
+    comments: tuple[str, ...] = ()  # those touching unquoted text, with the blanks before each
 
 
 class Sequence(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""Problem formats. Each reads into one `Problem`, and none runs anything."""

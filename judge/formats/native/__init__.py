@@ -1,0 +1,1 @@
+"""Our own problem.yaml. docs/problem-format.md is its reference."""
