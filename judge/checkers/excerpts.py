@@ -7,10 +7,8 @@ from judge.model.result import Excerpt
 from judge.model.text import printable
 
 WIDTH = 60  # characters
-_LEAD = 20  # how many of them come before the point of interest in a cut line
 _REACH = 4 * (WIDTH + 2)  # bytes that are sure to hold more than WIDTH whole characters
 _LINES_BEFORE, _LINES_AFTER = 2, 1
-CONTINUATIONS = bytes(range(0x80, 0xC0))  # the bytes of UTF-8 that start no character
 
 
 def head(path: Path, lines: int = 8) -> Excerpt:
@@ -35,17 +33,17 @@ def line_span(source: Source, offset: int) -> tuple[int, int]:
     return start, end - crlf
 
 
-def cut(source: Source, start: int, end: int, focus: int) -> str:
-    """The text between two offsets, cut to about WIDTH characters around ``focus``."""
+def cut(source: Source, start: int, end: int, focus: int, width: int = WIDTH) -> str:
+    """The text between two offsets, cut to ``width`` characters around ``focus``."""
     focus = max(start, min(focus, end))
     for _ in range(3):
-        if start < focus < end and source.read(focus, 1) in CONTINUATIONS:
+        if start < focus < end and source.continues_character(focus):
             focus -= 1
     low, high = max(start, focus - _REACH), min(end, focus + _REACH)
     before = source.read(low, focus - low).decode("utf-8", "surrogateescape")
     after = source.read(focus, high - focus).decode("utf-8", "surrogateescape")
-    lead = max(_LEAD, WIDTH - len(after))
-    room = WIDTH - min(lead, len(before))
+    lead = max(width // 3, width - len(after))
+    room = width - min(lead, len(before))
     opening = "…" if len(before) > lead else ""
     closing = "…" if len(after) > room else ""
     return opening + printable(before[-lead:] + after[:room]) + closing

@@ -4,12 +4,13 @@ from typing import Literal
 
 from judge.checkers import excerpts, forms
 from judge.checkers.restyled import skip_respaced
-from judge.checkers.source import WHITESPACE, Source, common_prefix, marking
+from judge.checkers.source import CONTINUATIONS, WHITESPACE, Source, common_prefix, marking
 from judge.model.result import Difference
 from judge.model.text import Text
 
 Unit = Literal["line", "token"]
 
+_QUOTE_WIDTH = 30  # so that a message with two quotations fits a line or two
 _TOKEN_BYTES = marking(bytes(set(range(256)) - set(WHITESPACE)))
 _NO_OUTPUT = Text("the program printed nothing", "프로그램이 아무것도 출력하지 않았습니다")
 
@@ -30,12 +31,13 @@ class _Spot:
 
     @property
     def is_long(self) -> bool:
-        return self.end - self.start > excerpts.WIDTH
+        return self.end - self.start > _QUOTE_WIDTH
 
     def column(self) -> int:
         blocks = self.source.blocks(self.start, self.offset)
-        return 1 + sum(
-            len(block if block.isascii() else block.translate(None, excerpts.CONTINUATIONS))
+        within = self.offset > self.start and self.source.continues_character(self.offset)
+        return (not within) + sum(
+            len(block if block.isascii() else block.translate(None, CONTINUATIONS))
             for _, block in blocks
         )
 
@@ -44,7 +46,9 @@ class _Spot:
         if unit == "token":
             start = self.source.token_start(self.offset)
             end = self.source.skip(self.offset, _TOKEN_BYTES)
-        text = excerpts.cut(self.source, start, end, self.offset)
+        elif self.offset < (text_end := self.source.text_end(end)):
+            end = text_end  # blanks after the difference are beside the point
+        text = excerpts.cut(self.source, start, end, self.offset, _QUOTE_WIDTH)
         if not text:
             return Text("an empty line", "빈 줄")
         return Text(text if text == text.strip() else f'"{text}"')

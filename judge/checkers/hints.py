@@ -8,7 +8,8 @@ from judge.checkers.source import Source
 from judge.model.text import Text
 
 _EVIDENCE = 1 << 14  # bytes
-_PROMPT = re.compile(r"[^\W\d].*[:?>=]\s*$|\b(?:enter|input)\b|입력", re.IGNORECASE)
+_LABEL = re.compile(r"[^\W\d].*[:?>=]\s*$")
+_REQUEST = re.compile(r"\b(?:enter|input)\b.*[:?>]|\benter\b|입력", re.IGNORECASE)
 _POINT_ZERO = re.compile(rb"(?<=\d)\.0+(?!\S)")
 _LIST_MARKS = bytes.maketrans(b"[](),'", b"      ")
 
@@ -60,15 +61,21 @@ def _differs_in_case(got: bytes, expected: bytes) -> bool:
     return got.split() != expected.split() and got.lower().split() == expected.lower().split()
 
 
+def _asks(line: bytes) -> bool:
+    return bool(_REQUEST.search(line[:200].decode(errors="replace")))
+
+
 def _has_prompt(got: bytes, expected: bytes) -> bool:
-    """The first line of the answer comes after words that read as a prompt."""
+    """The output asks for input, or puts a label before the first line of the answer."""
     lines, wanted = _lines(got), _lines(expected)
     if not wanted or not lines or lines[0] == wanted[0]:
         return False
+    if _asks(lines[0]) and not _asks(wanted[0]):
+        return True
     for index, line in enumerate(lines[:10]):
         if line.endswith(wanted[0]):
             before = b" ".join([*lines[:index], line.removesuffix(wanted[0])])
-            return bool(_PROMPT.search(before[-200:].decode(errors="replace")))
+            return bool(_LABEL.search(before[-200:].decode(errors="replace")))
     return False
 
 
@@ -98,7 +105,7 @@ _DEBUGGING = Text(
     " 디버깅용 출력이라면 지우거나 표준 에러로 출력하세요.",
 )
 
-# The first that fits is given.
+# The first that fits is given. Only part of a long output is seen, so none vouches for the rest.
 _SLIPS: tuple[tuple[Callable[[bytes, bytes], bool], Text], ...] = (
     (
         _has_bom,
@@ -116,12 +123,12 @@ _SLIPS: tuple[tuple[Callable[[bytes, bytes], bool], Text], ...] = (
     ),
     (
         _differs_in_case,
-        Text("Only letter case differs.", "대소문자만 다릅니다."),
+        Text("The letter case differs from the answer's.", "대소문자가 정답과 다릅니다."),
     ),
     (
         _repaired_by(lambda got: _POINT_ZERO.sub(b"", got)),
         Text(
-            "Print whole numbers without a decimal point: 4, not 4.0. In Python, // keeps integers.",
+            "Print integers without a decimal point: 4, not 4.0. In Python, divide with //.",
             "정수는 4.0이 아니라 4처럼 소수점 없이 출력하세요. Python의 정수 나눗셈은 //입니다.",
         ),
     ),
@@ -143,15 +150,15 @@ _SLIPS: tuple[tuple[Callable[[bytes, bytes], bool], Text], ...] = (
     (
         _joins_lines,
         Text(
-            "The values are right, but some that share a line belong on separate lines.",
-            "값은 맞지만, 여러 줄에 나누어 출력할 값을 한 줄에 출력했습니다.",
+            "Some values that share a line belong on separate lines.",
+            "여러 줄에 나누어 출력할 값을 한 줄에 출력했습니다.",
         ),
     ),
     (
         _splits_lines,
         Text(
-            "The values are right, but some on separate lines belong on one line.",
-            "값은 맞지만, 한 줄에 출력할 값을 여러 줄에 나누어 출력했습니다.",
+            "Some values on separate lines belong on one line.",
+            "한 줄에 출력할 값을 여러 줄에 나누어 출력했습니다.",
         ),
     ),
     (

@@ -12,14 +12,20 @@ def skip_restyled(output: Source, answer: Source, shared: int) -> tuple[int, int
     A program that ends one line with CRLF or a space tends to end all of them so. Rewriting the
     answer in that style takes one pass, where normalising both files takes several.
     """
-    got = expected = shared
     padding, newline, _ = output.read(shared, _LONGEST_ENDING).partition(b"\n")
     if not newline or padding.removesuffix(b"\r").strip(b" \t"):
-        return got, expected
+        return shared, shared
     if shared and answer.read(shared - 1, 1) == b"\r":
-        return got, expected
-    for _, block in answer.blocks(shared):
-        restyled = block.replace(b"\n", padding + newline)
+        return shared, shared
+    return _skip_replacing(output, answer, shared, b"\n", padding + newline)
+
+
+def _skip_replacing(
+    output: Source, answer: Source, start: int, old: bytes, new: bytes
+) -> tuple[int, int]:
+    got = expected = start
+    for _, block in answer.blocks(start):
+        restyled = block.replace(old, new)
         if b"\r" in block or output.read(got, len(restyled)) != restyled:
             break
         got += len(restyled)
@@ -29,7 +35,11 @@ def skip_restyled(output: Source, answer: Source, shared: int) -> tuple[int, int
 
 def skip_respaced(output: Source, answer: Source, shared: int) -> tuple[int, int]:
     """Offsets between tokens, in the output and the answer, up to which the tokens are equal."""
-    got, expected = skip_restyled(output, answer, shared)
+    got = expected = output.text_end(shared)
+    ahead, separator = output.read(got, _LONGEST_ENDING), answer.read(expected, 1)
+    gap = ahead.removesuffix(ahead.lstrip())
+    if len(gap) > 1 and separator.isspace():
+        got, expected = _skip_replacing(output, answer, got, separator, gap)
     for _, block in answer.blocks(expected):
         if output.read(got, len(block)).translate(TO_SPACES) != block.translate(TO_SPACES):
             break

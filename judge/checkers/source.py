@@ -9,6 +9,7 @@ Offsets = tuple[int | None, int | None]
 
 BLOCK = 1 << 16  # small enough to stay in the processor's cache
 WHITESPACE = b" \t\n\r\v\f"
+CONTINUATIONS = bytes(range(0x80, 0xC0))  # the bytes of UTF-8 that start no character
 
 
 def marking(members: bytes) -> bytes:
@@ -44,6 +45,9 @@ class Source:
             start = max(0, end - length)
             yield start, self.read(start, end - start)
             end, length = start, BLOCK
+
+    def continues_character(self, offset: int) -> bool:
+        return offset < self.size and self.read(offset, 1) in CONTINUATIONS
 
     def skip(self, start: int, table: bytes = SPACES) -> int:
         """The first offset from ``start`` on whose byte is not marked, or the size."""
