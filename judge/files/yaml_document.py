@@ -24,6 +24,8 @@ _STANDARD_TAGS = {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq", "map")
 }
 _QUOTE_IT = "if this is text, put it in quotes"
+_TOO_DEEP = f"nested more than {DEEPEST_NESTING} levels deep; flatten it"
+_NO_CHARACTER = "a backslash escape names no character; write '...' or double the backslash"
 
 
 def read_yaml(path: Path) -> Node | None:
@@ -62,7 +64,11 @@ def parse_yaml(text: str, file: str) -> Node | None:
     try:
         document = builder.document()
     except yaml.MarkedYAMLError as error:
-        builder.stop(*source.explain(error))
+        line, advice = source.explain(error)
+        # Some builds of libyaml meet a depth limit of their own while looking ahead.
+        builder.stop(line, _TOO_DEEP if "nesting depth" in str(error.problem) else advice)
+    except (ValueError, OverflowError):  # the pure parser's answer to such as "\UFFFFFFFF"
+        builder.stop(0, _NO_CHARACTER)
     if builder.mistakes:
         raise FileMistakes(builder.mistakes)
     return document
@@ -123,6 +129,8 @@ class _Builder:
             node = self.mapping(event, depth + 1)
         else:
             node = self.source.scalar(event, key)
+            if event.style == '"' and re.search("[\ud800-\udfff]", node.text):
+                self.complain(node.line, _NO_CHARACTER)
         if event.anchor:
             self.anchors[event.anchor] = _Anchored(
                 node, self.values - values, self.characters - characters, self.deepest - depth
@@ -143,7 +151,7 @@ class _Builder:
         self.characters += characters
         self.deepest = max(self.deepest, depth)
         if depth > DEEPEST_NESTING:
-            self.stop(_line(event), f"nested more than {DEEPEST_NESTING} levels deep; flatten it")
+            self.stop(_line(event), _TOO_DEEP)
         if self.values > MOST_VALUES or self.characters > MOST_CHARACTERS:
             self.stop(
                 _line(event),

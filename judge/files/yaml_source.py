@@ -39,7 +39,7 @@ class Source:
             return False
         if event.style == ">":
             body = self.lines[first + 1 : last + bool(event.end_mark.column)]
-            return "\n".join(body).strip().count("\n") > event.value.strip().count("\n")
+            return "\n".join(body).strip().count("\n") > str(event.value).strip().count("\n")
         if event.style == '"':
             return not all(line.endswith("\\") for line in self.lines[first:last])
         return bool(event.style) or event.value not in self.lines[last]

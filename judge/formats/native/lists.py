@@ -18,7 +18,7 @@ from judge.model.problem import (
 )
 
 _EXAMPLE = "{input: 1 2, output: 3}"
-_ADVICE = {key: "the expected output is called 'output'" for key in ("answer", "expected")}
+_ADVICE = dict.fromkeys(("answer", "expected"), "the expected output is called 'output'")
 
 
 class _Entry(NamedTuple):
