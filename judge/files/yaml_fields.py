@@ -90,7 +90,10 @@ class Field:
     def mapping(self, keys: Collection[str], advice: dict[str, str] | None = None) -> "Field":
         """Check that this has only known keys. `advice` answers wrong keys that are expected."""
         if self and not self.is_mapping:
-            self.complain(f"{self.label} must be 'key: value' pairs, from: {', '.join(keys)}")
+            self.complain(
+                f"{self.label} must be 'key: value' pairs, with a plain space after each colon, "
+                f"from: {', '.join(keys)}"
+            )
             self._misspelt.update(keys)
             return self
         for entry in self.entries():

@@ -135,6 +135,8 @@ def test_seeds_depend_only_on_their_own_entry(load):
         (ONE + "reference: " + "x" * 300, 2, "does not exist"),
         (ONE + "checker: float", 2, "{float: 1e-6}"),
         (ONE + "checker: check.py", 2, "{program: check.py}"),
+        (ONE + "checker: lines.", 2, "did you mean 'lines'"),
+        (ONE + "limits:\n  time:\xa01s", 2, "plain space after each colon"),
         (ONE + "checker: token", 2, "did you mean 'tokens'"),
         (ONE + "time_limit: 1s", 2, "limits: {time: 2s}"),
         (ONE + "format: 2\nnovelty: 1", 2, "upgrade"),

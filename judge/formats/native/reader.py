@@ -116,7 +116,7 @@ def _checker(field: Field, folder: ProblemFolder) -> Comparison | CheckerProgram
         word = field.text()
         if word.lower().startswith("float"):
             field.complain("'float' needs the error to allow; write checker: {float: 1e-6}")
-        elif "." in word:
+        elif Path(word).suffix[1:]:
             field.complain(f"to use a program, write checker: {{program: {word}}}")
         else:
             kind: Any = field.choice(keys.COMPARISONS, "lines")
