@@ -16,13 +16,14 @@ class Locator(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Warmup(Struct, frozen=True, forbid_unknown_fields=True):
-    """Compiler work that is done once, on the self-test, and shared by later builds."""
+    """Compiler work that is done once, on trusted files, and shared by later builds."""
 
+    files: dict[str, str]
     compile: tuple[str, ...]
     flags: tuple[str, ...] = ()  # what {warm} then stands for
     when: str = ""  # a regular expression that a source must match to gain from it
     after: int = 0  # how many builds go without it first
-    copy: bool = False  # the compiler writes to it, so each build gets its own copy
+    copy: str = ""  # a folder of it that the compiler writes to, so each build gets its own
 
 
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -34,12 +35,17 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     version: tuple[str, ...] = ("--version",)
     locate: Locator | None = None
     compile: tuple[str, ...] = ()
+    compile_seconds: float = 60
     run: tuple[str, ...]
     environment: dict[str, str] = {}
     readable: tuple[str, ...] = ()  # more paths or globs that the toolchain needs
-    family: Literal["plain", "c", "python", "java"] = "plain"
-    main: str = ""  # a regular expression that marks the file to start from
-    out_of_memory: str = ""  # a regular expression for a crash's output that means MLE
+    family: Literal["plain", "python", "java", "javascript"] = "plain"
+    # Regular expressions, on sources and then on a failed run's stderr.
+    main: str = ""  # marks a file to start from
+    imports: str = ""  # the parts that name other files
+    crash: str = ""  # its group is the error
+    crash_line: str = ""  # its groups are the file and the line
+    out_of_memory: str = ""
     warmup: Warmup | None = None
     allowance: Allowance = Allowance()
     self_test: str = ""  # a program that reads two integers and prints their sum

@@ -1,0 +1,52 @@
+"""The launcher process: it stays outside the sandbox, and starts and watches each run."""
+
+import os
+import sys
+from contextlib import suppress
+
+from msgspec import json, msgpack
+
+from judge.sandbox import wire
+from judge.sandbox.host import Abandoned, Host
+from judge.sandbox.scratch import remove_tree
+from judge.sandbox.spec import Guards, Reply, Run
+from judge.sandbox.supervisor import supervise
+
+
+def main(folder: str, encoded_guards: str) -> None:
+    guards = json.decode(encoded_guards, type=Guards)
+    os.chdir(os.path.abspath(os.sep))  # the shell would pass the grader's folder on as OLDPWD
+    try:
+        if sys.platform == "linux" and not guards.portable and _has_pidfd():
+            from judge.sandbox.linux.keeper import keep
+
+            keep(folder, guards, serve)
+        else:
+            from judge.sandbox.portable import PortableHost
+
+            serve(PortableHost(folder))
+    finally:
+        remove_tree(folder)
+    os._exit(0)  # the grader is waiting, and there is nothing to flush
+
+
+def serve(host: Host) -> None:
+    decoder = msgpack.Decoder(tuple[Run, ...])
+    with suppress(Abandoned, BrokenPipeError):
+        wire.send(sys.stdout.buffer, host.confinement)
+        while request := host.next_request():
+            try:
+                reply = Reply(supervise(host, decoder.decode(request)))
+            except OSError as error:
+                reply = Reply(fault=f"a program could not be run: {error}")
+            wire.send(sys.stdout.buffer, reply)
+
+
+def _has_pidfd() -> bool:
+    from judge.sandbox.linux.libc import open_pidfd
+
+    try:
+        os.close(open_pidfd(os.getpid()))
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The Linux runner: exact figures, and confinement that needs no root."""

@@ -1,0 +1,75 @@
+"""The Linux launcher's side of a run: confine it, start it and wait on it."""
+
+import os
+import select
+import sys
+import time
+from collections.abc import Sequence
+
+from judge.sandbox import wire
+from judge.sandbox.host import Abandoned, Child, Streams
+from judge.sandbox.linux import landlock, namespaces
+from judge.sandbox.linux.child import LinuxChild
+from judge.sandbox.linux.confiner import Confiner
+from judge.sandbox.linux.file_rules import rules_for
+from judge.sandbox.linux.libc import adopt_orphans
+from judge.sandbox.linux.spawning import start_held
+from judge.sandbox.process_setup import environment
+from judge.sandbox.scratch import Scratch
+from judge.sandbox.spec import Guards, Run
+
+
+class LinuxHost:
+    def __init__(self, folder: str, guards: Guards, in_namespaces: bool) -> None:
+        adopt_orphans()
+        self._in_namespaces = in_namespaces
+        self._confiner = Confiner(guards, in_namespaces)
+        self._running: list[LinuxChild] = []
+        self.confinement = self._confiner.describe()
+        self.folder = self.reach(folder)
+        self._scratches = [
+            namespaces.scratch(side) if in_namespaces else Scratch(f"{folder}/{side}")
+            for side in (0, 1)
+        ]
+
+    def next_request(self) -> bytes | None:
+        return wire.receive(sys.stdin.buffer)
+
+    def reach(self, path: str) -> str:
+        return namespaces.outer(path) if self._in_namespaces else path
+
+    def scratch(self, side: int) -> Scratch:
+        return self._scratches[side]
+
+    def start(self, run: Run, streams: Streams, scratch: Scratch) -> Child:
+        if self._in_namespaces:
+            namespaces.reveal(run.readable)
+        ruleset = None
+        if abi := self._confiner.landlock_abi:
+            readable, hidden = (tuple(map(self.reach, each)) for each in (run.readable, run.hidden))
+            ruleset = landlock.create_ruleset(abi, rules_for(readable, hidden, streams, scratch))
+        try:
+            variables = environment(run, scratch)
+            held = start_held(self._confiner, ruleset, run.argv, variables, scratch.work, streams)
+        finally:
+            if ruleset is not None:
+                os.close(ruleset)
+        return LinuxChild(held, run.limits, scratch.tmp, self._running)
+
+    def wait(self, children: Sequence[Child], seconds: float) -> None:
+        gates = {child.gate.listener: child for child in self._running if child.gate}
+        grader = sys.stdin.fileno()
+        poller = select.poll()
+        for descriptor in (grader, *gates, *(child.pidfd for child in self._running)):
+            poller.register(descriptor, select.POLLIN)
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            for descriptor, events in poller.poll(left * 1000):
+                if descriptor == grader:
+                    raise Abandoned
+                if descriptor not in gates:
+                    return
+                if events & select.POLLIN:
+                    gates[descriptor].answer_gate()
+                else:  # its last process is exiting
+                    poller.unregister(descriptor)

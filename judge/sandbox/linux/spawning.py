@@ -1,0 +1,86 @@
+"""Starting a confined program, held just before its exec.
+
+A throw-away thread confines itself and starts a shell, which forks the program. The shell is
+there for the sake of the memory figure: the kernel's peak starts from the size of whatever
+forked, and a shell is tiny. It is then killed, so that the launcher adopts the program.
+"""
+
+import os
+import queue
+import select
+import signal
+import socket
+import struct
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.sandbox.host import Streams
+from judge.sandbox.linux.confiner import Confiner
+from judge.sandbox.linux.gate import Gate
+from judge.sandbox.linux.libc import spawn
+
+# In the foreground, since a shell makes its background jobs ignore SIGINT.
+_HOLD = 'cd "$0" && [ -x "$1" ] && (echo >&3 && read -r _ <&3 && exec "$@" 3>&-); :'
+_CREDENTIALS = struct.Struct("iII")
+
+
+class Held(NamedTuple):
+    pid: int
+    session: int
+    gate: Gate | None
+    line: socket.socket  # a newline sent here lets the program go
+
+
+def start_held(
+    confiner: Confiner,
+    ruleset: int | None,
+    argv: Sequence[str],
+    environment: dict[str, str],
+    folder: str,
+    streams: Streams,
+) -> Held:
+    line, far_end = socket.socketpair()
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # the kernel says who is calling
+    gates: queue.SimpleQueue[Gate | None] = queue.SimpleQueue()
+    results: list[int | Exception] = []
+
+    def confine_and_spawn() -> None:
+        try:
+            gates.put(confiner.confine_thread(ruleset))
+            shell = ["/bin/sh", "-c", _HOLD, folder, *argv]
+            results.append(spawn(shell, environment, [*streams, far_end.fileno()]))
+        except Exception as error:
+            results.append(error)
+            gates.put(None)
+        finally:
+            far_end.close()
+
+    thread = threading.Thread(target=confine_and_spawn)
+    thread.start()
+    gate = gates.get()
+    pid = _await_caller(line, gate)
+    thread.join()
+
+    [shell] = results
+    if isinstance(shell, int):
+        os.kill(shell, signal.SIGKILL)
+        os.waitpid(shell, 0)
+        if pid:
+            return Held(pid, shell, gate, line)
+    line.close()
+    if gate:
+        os.close(gate.listener)
+    raise OSError(f"{argv[0]} cannot be executed" if isinstance(shell, int) else str(shell))
+
+
+def _await_caller(line: socket.socket, gate: Gate | None) -> int | None:
+    poller = select.poll()
+    poller.register(line, select.POLLIN)
+    if gate:
+        poller.register(gate.listener, select.POLLIN)
+    while line.fileno() not in dict(poller.poll()):
+        if gate and (call := gate.receive()):
+            gate.allow(call)  # only our own shell is running so far
+    greeting, extras, _, _ = line.recvmsg(1, socket.CMSG_SPACE(_CREDENTIALS.size))
+    return _CREDENTIALS.unpack(extras[0][2])[0] if greeting else None

@@ -1,0 +1,134 @@
+"""The folder that a program may write to. Whatever it leaves there is treated as hostile."""
+
+import itertools
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+# What each file or folder counts for, so that a swarm of empty ones meets the limit too.
+ENTRY_COST = 16 << 10
+
+
+class Scratch:
+    def __init__(self, root: str, shared: tuple[str, ...] = ()) -> None:
+        """``shared`` are well-known folders, such as a private /tmp, that are this run's too."""
+        self.work = os.path.join(root, "work")
+        self.tmp = shared[0] if shared else os.path.join(root, "tmp")
+        self.writable = (self.work, *(shared or (self.tmp,)))
+        self._staged_folders: list[str] = []
+        for folder in self.writable:
+            os.makedirs(folder, exist_ok=True)
+
+    def stage(self, name: str, source: str) -> None:
+        import shutil
+
+        target = os.path.join(self.work, name)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        if os.path.isdir(source):
+            shutil.copytree(source, target)
+            self._staged_folders.append(target + os.sep)
+        else:
+            shutil.copyfile(source, target)
+            os.chmod(target, 0o755)  # it may be a build script
+
+    def exceeds(self, limit: int, holders: Iterable[int] = ()) -> bool:
+        """``holders`` are processes that may keep deleted files open."""
+        sizes = (_cost(entry) for folder in self.writable for entry in _walk(folder))
+        try:
+            used = itertools.accumulate(itertools.chain(sizes, _deleted_sizes(holders)))
+            return any(total > limit for total in used)
+        except OSError:  # nested too deeply to measure
+            return True
+
+    def collect(self, target: str) -> None:
+        """Copy out the regular files. A link could lead anywhere, and is left behind."""
+        import shutil
+
+        os.makedirs(target, exist_ok=True)
+        skipped = tuple(self._staged_folders)
+        for entry in _walk(self.work):
+            if entry.is_file(follow_symlinks=False) and not entry.path.startswith(skipped):
+                copy = os.path.join(target, os.path.relpath(entry.path, self.work))
+                os.makedirs(os.path.dirname(copy), exist_ok=True)
+                os.chmod(entry.path, 0o600)
+                shutil.copyfile(entry.path, copy)
+
+    def wipe(self) -> None:
+        self._staged_folders.clear()
+        for folder in self.writable:
+            _empty(folder)
+
+
+def remove_tree(root: str) -> None:
+    with suppress(OSError):
+        _empty(root)
+        os.rmdir(root)
+
+
+def _empty(root: str) -> None:
+    """Folders are hoisted to the top before they are entered, so no depth is too great."""
+    pending = [root]
+    while pending:
+        folder = pending.pop()
+        for entry in _entries(folder):
+            if not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry.path)
+                continue
+            hoisted = os.path.join(root, os.urandom(8).hex())
+            os.chmod(entry.path, 0o700)
+            os.rename(entry.path, hoisted)
+            pending.append(hoisted)
+        if folder != root:
+            os.rmdir(folder)
+
+
+def _walk(root: str) -> Iterator[os.DirEntry[str]]:
+    pending = [root]
+    while pending:
+        for entry in _entries(pending.pop()):
+            yield entry
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(entry.path)
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except PermissionError:
+        _unlock(folder)
+        return list(os.scandir(folder))
+
+
+def _unlock(folder: str) -> None:
+    if not hasattr(os, "O_PATH"):
+        os.chmod(folder, 0o700)
+        return
+    # The program is still running, and could swap the folder for a link to somewhere else.
+    handle = os.open(folder, os.O_PATH | os.O_NOFOLLOW | os.O_DIRECTORY)
+    try:
+        if os.readlink(f"/proc/self/fd/{handle}") == folder:
+            os.chmod(f"/proc/self/fd/{handle}", 0o700)
+    finally:
+        os.close(handle)
+
+
+def _cost(entry: os.DirEntry[str]) -> int:
+    try:
+        return max(entry.stat(follow_symlinks=False).st_size, ENTRY_COST)
+    except (FileNotFoundError, NotADirectoryError):
+        return 0
+
+
+def _deleted_sizes(pids: Iterable[int]) -> Iterable[int]:
+    sizes = {}
+    for pid in pids:
+        with suppress(OSError):  # the process has gone, or this system has no /proc
+            for entry in list(os.scandir(f"/proc/{pid}/fd")):
+                with suppress(OSError):
+                    status = entry.stat()
+                    if stat.S_ISREG(status.st_mode) and not status.st_nlink:
+                        sizes[status.st_ino] = status.st_size
+    return sizes.values()
