@@ -198,8 +198,8 @@ tests:
       8
       8
 
-  # Every change of one digit into another, in every place.
-  - files: data/one-step-*.in
+  # In every place, each digit that a prime can have there is both written and replaced.
+  - files: data/one-step.in
 
   # Between them, these pairs have:
   # - every prime but 6983 as a start or a goal, and as a step that no shortest path avoids

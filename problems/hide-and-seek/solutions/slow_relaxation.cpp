@@ -1,14 +1,17 @@
 // Slow: sweeps the whole road until nothing improves, and a sweep gains only one step back.
-#include <algorithm>
 #include <iostream>
-#include <map>
+#include <vector>
 
 int main() {
     int start, goal;
     std::cin >> start >> goal;
-    const int last = std::max(start, goal) + 1;
-    std::map<int, int> moves;
-    for (int x = 0; x <= last; x++) moves[x] = x == start ? 0 : 1000000;
+    if (start >= goal) {
+        std::cout << start - goal << '\n';
+        return 0;
+    }
+    const int last = goal + 1;
+    std::vector<int> moves(last + 1, 1000000);
+    moves[start] = 0;
     for (bool improved = true; improved;) {
         improved = false;
         for (int here = 0; here <= last; here++) {

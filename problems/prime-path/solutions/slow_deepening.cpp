@@ -1,18 +1,20 @@
 // Slow: tries every walk of 0 steps, then of 1, and so on, and remembers nothing.
 #include <iostream>
+#include <string>
 
 bool is_prime(int number) {
-    for (int divisor = 2; divisor < number; divisor++)
-        if (number % divisor == 0) return false;
-    return true;
+    int divisors = 0;
+    for (int divisor = 1; divisor * divisor <= number; divisor++) divisors += number % divisor == 0;
+    return divisors == 1;
 }
 
-bool reaches(int here, int goal, int steps) {
+bool reaches(const std::string& here, const std::string& goal, int steps) {
     if (steps == 0) return here == goal;
-    for (int place = 1; place <= 1000; place *= 10) {
-        for (int digit = 0; digit <= 9; digit++) {
-            int there = here + (digit - here / place % 10) * place;
-            if (there == here || there < 1000 || !is_prime(there)) continue;
+    for (int place = 0; place < 4; place++) {
+        std::string there = here;
+        for (char digit = place == 0 ? '1' : '0'; digit <= '9'; digit++) {
+            there[place] = digit;
+            if (there == here || !is_prime(std::stoi(there))) continue;
             if (reaches(there, goal, steps - 1)) return true;
         }
     }
@@ -23,8 +25,9 @@ int main() {
     int cases;
     std::cin >> cases;
     while (cases--) {
-        int start, goal, steps = 0;
+        std::string start, goal;
         std::cin >> start >> goal;
+        int steps = 0;
         while (!reaches(start, goal, steps)) steps++;
         std::cout << steps << '\n';
     }

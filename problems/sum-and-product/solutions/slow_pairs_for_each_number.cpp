@@ -6,19 +6,22 @@
 
 std::vector<long long> primes;
 
-bool qualifies(int number, int divisor) {
-    int rest = number;
-    while (rest % divisor == 0) rest /= divisor;
-    bool is_sum = false, is_product = false;
+bool is_product(int number, int divisor) {
+    while (number % divisor == 0) number /= divisor;
     for (long long p : primes) {
-        if (p > number) break;
         for (long long q : primes) {
-            if (q > p || p + q > number) break;
-            if (p != q && p + q == number) is_sum = true;
-            if (p * q == rest) is_product = true;
+            if (p * q > number) break;
+            if (p * q == number) return true;
         }
     }
-    return is_sum && is_product;
+    return false;
+}
+
+bool is_sum(int number) {
+    for (long long p : primes)
+        for (long long q : primes)
+            if (p != q && p + q == number) return true;
+    return false;
 }
 
 int main() {
@@ -33,7 +36,7 @@ int main() {
     for (int number = end / 10; number < end; number++) {
         std::string text = std::to_string(number);
         if (std::set<char>(text.begin(), text.end()).size() == text.size())
-            count += qualifies(number, divisor);
+            count += is_product(number, divisor) && is_sum(number);
     }
     std::cout << count << '\n';
 }
