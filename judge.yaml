@@ -13,7 +13,6 @@ limits:                     # for problems that state none
   allowances: none          # or standard, which gives slower languages extra time and memory
 
 cache_size: 2GB
-runner: auto                # or portable
 
 languages:                  # changes and additions to the table; see docs/languages.md
   # python:

@@ -1,3 +1,17 @@
-"""An online-judge style grader."""
+"""An online-judge style grader. The names in ``__all__`` are its whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from judge.api import InputError, JudgeError, Problem, Result, Verdict, grade, load_problem
 
 __version__ = "0.1.0"
+__all__ = ["InputError", "JudgeError", "Problem", "Result", "Verdict", "grade", "load_problem"]
+
+
+def __getattr__(name: str) -> object:
+    # On first use, since the command line and each launcher import this package too.
+    if name in __all__:
+        return getattr(import_module("judge.api"), name)
+    raise AttributeError(f"module 'judge' has no attribute {name!r}")

@@ -24,10 +24,11 @@ Runner = Literal["auto", "portable"]
 
 _KEYS = (
     *("format", "problems", "submissions", "jobs", "locale"),
-    *("limits", "languages", "cache_size", "runner"),
+    *("limits", "languages", "cache_size"),
 )
 _ADVICE = {
     "sandbox": "no file can turn confinement off; pass --no-sandbox on the command line",
+    "runner": "the portable runner confines nothing, so only --runner portable chooses it",
     "cache_dir": "set the JUDGE_CACHE_DIR environment variable to move the cache",
 }
 
@@ -57,8 +58,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     languages: dict[str, dict[str, Any]] = {}  # changes and additions to the language table
     cache_dir: Path = msgspec.field(default_factory=_cache_dir)
     cache_size: int = 2 * GB
+    # These two can turn confinement off, so only the command line sets them.
     runner: Runner = "auto"
-    sandbox: bool = True  # only the command line turns it off
+    sandbox: bool = True
 
     def __post_init__(self) -> None:
         for name in ("problems", "submissions"):
@@ -131,7 +133,6 @@ def _read(file: Path) -> Settings:
         limits=read_limits(top["limits"], defaults.limits),
         languages=_languages(top["languages"], file.parent),
         cache_size=top["cache_size"].parsed(parse_size, defaults.cache_size),
-        runner=top["runner"].choice(get_args(Runner), defaults.runner),
     )
     top.raise_mistakes()
     return settings

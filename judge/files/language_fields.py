@@ -11,7 +11,7 @@ from judge.files.yaml_fields import Field
 from judge.model.language import Language
 
 _COMMANDS = ("compile", "run", "version", "args", "flags")
-_PATTERNS = ("main", "out_of_memory", "when", "pattern")
+_PATTERNS = ("main", "imports", "crash", "crash_line", "out_of_memory", "when", "pattern")
 
 
 def read_language(field: Field, root: Path) -> dict[str, Any]:

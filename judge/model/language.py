@@ -1,8 +1,8 @@
 """One row of the language table. docs/languages.md explains each field."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from judge.model.limits import Allowance
 
@@ -29,7 +29,7 @@ class Warmup(Struct, frozen=True, forbid_unknown_fields=True):
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     name: str
-    extensions: tuple[str, ...] = ()
+    extensions: Annotated[tuple[str, ...], Meta(min_length=1)]
     headers: tuple[str, ...] = ()  # extensions of files that sources include
     tool: tuple[str, ...]  # the compiler or interpreter: the first of these that is found
     version: tuple[str, ...] = ("--version",)

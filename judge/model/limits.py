@@ -37,16 +37,23 @@ class Limits(Struct, frozen=True):
     memory: int = 256 * MB  # resident bytes
     output: int = 64 * MB
     allowances: bool = False
+    exact: frozenset[str] = frozenset()  # of "time" and "memory": those that get no allowance
+
+    def overridden(self, time: float | None, memory: int | None) -> "Limits":
+        """With the user's own limits, which hold exactly in every language."""
+        given = {name: value for name, value in (("time", time), ("memory", memory)) if value}
+        return replace(self, **given, exact=self.exact.union(given))
 
     def granting(self, allowance: Allowance) -> "Limits":
         """The limits in force for a language."""
         if not self.allowances:
             return self
-        return replace(
-            self,
-            time=self.time * allowance.time_factor + allowance.extra_seconds,
-            memory=int(self.memory * allowance.memory_factor) + allowance.extra_mb * MB,
-            allowances=False,
+        time = self.time * allowance.time_factor + allowance.extra_seconds
+        memory = int(self.memory * allowance.memory_factor) + allowance.extra_mb * MB
+        return Limits(
+            time=self.time if "time" in self.exact else time,
+            memory=self.memory if "memory" in self.exact else memory,
+            output=self.output,
         )
 
 

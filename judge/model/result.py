@@ -67,6 +67,11 @@ class Confinement(Struct, frozen=True):
             return "full"
         return "partial" if self.layers else "none"
 
+    @property
+    def warning(self) -> str:
+        state = "only partly confined" if self.layers else "not confined"
+        return f"programs are {state}. Nothing stops them from {'; '.join(self.gaps)}."
+
 
 class Site(Struct, frozen=True):
     """Where a program was built and run."""

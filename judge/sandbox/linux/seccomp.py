@@ -77,7 +77,9 @@ def compile_filter(
         rules |= dict.fromkeys(SIGNAL_CALLS, _answer(ask))
 
     dispatch = _load_word(0) + _when(_IF_ABOVE, NEWEST_KNOWN, _answer(_ERRNO | errno.ENOSYS))
-    numbered = {number: rules[name] for name, number in architecture.numbers.items() if name in rules}
+    numbered = {
+        number: rules[name] for name, number in architecture.numbers.items() if name in rules
+    }
     for number, body in numbered.items():
         dispatch += _when(_IF_EQUAL, number, body)
     # Another architecture's calls have other numbers, and would slip past.

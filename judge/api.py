@@ -1,0 +1,49 @@
+"""The public functions. docs/python-api.md says what is promised about them."""
+
+import os
+import warnings
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.formats.catalog import find_problem
+from judge.grading.batch import grade_files
+from judge.grading.session import Session
+from judge.grading.workshop import Workshop
+from judge.model.errors import InputError, JudgeError
+from judge.model.problem import Problem
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+from judge.settings import load_settings
+
+__all__ = ["InputError", "JudgeError", "Problem", "Result", "Verdict", "grade", "load_problem"]
+
+PathLike = str | os.PathLike[str]
+
+
+def load_problem(name: PathLike) -> Problem:
+    """By path, id or alias, as on the command line. Runs nothing."""
+    return find_problem(os.fspath(name), load_settings())
+
+
+def grade(
+    problem: Problem | PathLike,
+    submission: PathLike,
+    *,
+    language: str | None = None,
+    sandbox: bool = True,
+) -> Result:
+    """Grade one file or folder. Its failure, or the judge's, is the result's verdict."""
+    path = Path(submission)
+    settings = replace(load_settings(graded=[path]), sandbox=sandbox)
+    if not isinstance(problem, Problem):
+        problem = find_problem(os.fspath(problem), settings)
+    with Session(settings, [path]) as session:
+        _warn_of_gaps(session)
+        [result] = grade_files(Workshop(session, problem), [path], language=language)
+    return result
+
+
+def _warn_of_gaps(session: Session) -> None:
+    if session.settings.sandbox and session.confinement.gaps:
+        warnings.warn(session.confinement.warning, RuntimeWarning, stacklevel=3)

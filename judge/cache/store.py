@@ -1,0 +1,168 @@
+"""One judge's view of the cache. Whatever it reads back is checked against its hash first."""
+
+import itertools
+import os
+import shutil
+import threading
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import DecodeError, msgpack
+
+from judge.cache.hashing import Digest, digest_of, digest_of_file, key_of
+from judge.cache.lease import Lease
+from judge.cache.upkeep import BLOBS, BUILDS, LAYOUT, LEASES, MEMOS, discard, trim
+from judge.model.errors import InputError
+
+T = TypeVar("T")
+
+_MANIFEST = ".manifest"
+
+
+class Cache:
+    """Holds three kinds of thing: files by digest, small values by key, and folders by key.
+
+    A file is at first only *held*, until `close`. `keep` makes it last.
+    """
+
+    def __init__(self, cache_dir: Path, cap: int) -> None:
+        self.directory = cache_dir.resolve()
+        self._root, self._cap = self.directory / LAYOUT, cap
+        self._paths: dict[Digest, Path] = {}
+        self._holds: Counter[Digest] = Counter()
+        self._holding = threading.Lock()
+        self._drafts = itertools.count()
+        self._grew = False
+        try:
+            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for kind in (BLOBS, BUILDS, MEMOS, LEASES):
+                if (self._root / kind).is_file():
+                    discard(self._root / kind)
+                (self._root / kind).mkdir(exist_ok=True)
+            self._lease = Lease(self._root / LEASES)
+        except OSError as error:
+            raise InputError(
+                f"the cache at {cache_dir} cannot be used ({error.strerror}); "
+                "set JUDGE_CACHE_DIR to a folder that you can write to"
+            ) from error
+
+    def close(self) -> None:
+        self._lease.release()
+        if self._grew:
+            trim(self.directory, self._cap)
+
+    def draft(self) -> Path:
+        """An unused name, on the cache's own file system."""
+        return self._lease.folder / str(next(self._drafts))
+
+    def hold(self, data: bytes) -> Digest:
+        draft = self.draft()
+        draft.write_bytes(data)
+        return self._register(digest_of(data), draft)
+
+    def hold_file(self, path: Path) -> Digest:
+        """Take a file over. Pass a `draft`, or a file that is no longer wanted where it is."""
+        draft = path if path.parent == self._lease.folder else Path(shutil.move(path, self.draft()))
+        return self._register(digest_of_file(draft), draft)
+
+    def borrow(self, path: Path) -> Digest:
+        """Know a file by its digest without copying it."""
+        digest = digest_of_file(path)
+        with self._holding:
+            self._paths.setdefault(digest, path.resolve())
+            self._holds[digest] += 1
+        return digest
+
+    def release(self, digest: Digest) -> None:
+        """Undo one `hold`, so that a long search does not fill the disk."""
+        with self._holding:
+            self._holds[digest] -= 1
+            if self._holds[digest] <= 0 and self._paths[digest].parent == self._lease.folder:
+                del self._holds[digest]
+                self._paths.pop(digest).unlink()
+
+    def keep(self, digest: Digest) -> None:
+        draft = self.draft()
+        try:
+            os.link(self.path(digest), draft)
+        except OSError:
+            shutil.copyfile(self.path(digest), draft)
+        self._install(draft, self._root / BLOBS / digest)
+
+    def has(self, digest: Digest) -> bool:
+        """Whether it is held, or was kept and is undamaged."""
+        if digest not in self._paths:
+            path = self._root / BLOBS / digest
+            with suppress(OSError):
+                os.utime(path)
+                if digest_of_file(path) == digest:
+                    self._paths.setdefault(digest, path)
+        return digest in self._paths
+
+    def path(self, digest: Digest) -> Path:
+        return self._paths[digest]
+
+    def recall(self, key: Digest, kind: type[T]) -> T | None:
+        path = self._root / MEMOS / key
+        with suppress(OSError, DecodeError):
+            os.utime(path)
+            stored = path.read_bytes()
+            checksum, body = stored[: len(key)], stored[len(key) :]
+            if checksum == key_of(key, body).encode():
+                return msgpack.decode(body, type=kind)
+        return None
+
+    def remember(self, key: Digest, value: object) -> None:
+        body, draft = msgpack.encode(value), self.draft()
+        draft.write_bytes(key_of(key, body).encode() + body)
+        self._install(draft, self._root / MEMOS / key)
+
+    def find_folder(self, key: Digest) -> Path | None:
+        folder = self._root / BUILDS / key
+        with suppress(OSError):
+            os.utime(folder)
+            if (folder / _MANIFEST).read_bytes() == _fingerprint(key, folder):
+                return folder
+        return None
+
+    def keep_folder(self, key: Digest, draft: Path) -> Path:
+        """If another judge got there first, its folder stands, since it may be in use."""
+        folder = self._root / BUILDS / key
+        (draft / _MANIFEST).write_bytes(_fingerprint(key, draft))
+        self._grew = True
+        for _ in range(3):
+            with suppress(OSError):
+                return draft.rename(folder)
+            if self.find_folder(key):
+                shutil.rmtree(draft)
+                return folder
+            discard(folder)
+        return draft
+
+    def _register(self, digest: Digest, draft: Path) -> Digest:
+        with self._holding:
+            self._holds[digest] += 1
+            known = self._paths.get(digest)
+            # A copy of ours replaces a borrowed file, whose path would tell a program too much.
+            if known and known.is_relative_to(self._root):
+                draft.unlink()
+            else:
+                self._paths[digest] = draft
+        return digest
+
+    def _install(self, draft: Path, target: Path) -> None:
+        if target.is_dir():
+            discard(target)
+        draft.replace(target)
+        self._grew = True
+
+
+def _fingerprint(key: Digest, folder: Path) -> bytes:
+    files = sorted(p for p in folder.rglob("*") if p.is_file() and p != folder / _MANIFEST)
+    listing = [
+        (os.fsencode(path.relative_to(folder)), digest_of_file(path), os.access(path, os.X_OK))
+        for path in files
+    ]
+    return key_of(key, listing).encode()

@@ -1,0 +1,95 @@
+"""Writing to the terminal: results to stdout, and everything else to stderr."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import click
+
+from judge.cli.status import Status
+from judge.model.errors import FileMistakes, InputError, JudgeFault
+from judge.model.text import Locale, Text, printable
+from judge.reports import json_report
+from judge.reports.layout import clip
+
+_REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 20
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Console:
+    def __init__(self, locale: Locale = "en", as_json: bool = False) -> None:
+        self.locale: Locale = locale
+        self.as_json = as_json
+        self._shows_progress = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._progress_drawn = False
+        self._last_drawn = time.monotonic()
+
+    @property
+    def columns(self) -> int:
+        return shutil.get_terminal_size().columns
+
+    def lines(self, lines: Iterable[str]) -> None:
+        """Silent under --json, where stdout holds the document alone."""
+        if not self.as_json:
+            self._echo("\n".join(lines), err=False)
+
+    def json(self, body: Mapping[str, Any]) -> None:
+        """Silent without --json."""
+        if self.as_json:
+            self.raw(json_report.document(body))
+
+    def raw(self, data: bytes) -> None:
+        self.end_progress()
+        click.echo(data, nl=False)
+
+    def remark(self, message: str) -> None:
+        self._echo(printable(message), err=True)
+
+    def warn(self, message: str) -> None:
+        self._echo(f"{click.style('warning:', fg='yellow', bold=True)} {printable(message)}", True)
+
+    def error(self, message: str) -> None:
+        self._echo(f"{click.style('error:', fg='red', bold=True)} {printable(message)}", err=True)
+
+    def progress(self, activity: Text, done: int, total: int) -> None:
+        if not self._shows_progress or time.monotonic() - self._last_drawn < _REDRAW_SECONDS:
+            return
+        line = printable(activity.pick(self.locale))
+        if total:
+            filled = _BAR_WIDTH * min(done, total) // total
+            line = f"[{'#' * filled}{'.' * (_BAR_WIDTH - filled)}] {done}/{total} {line}"
+        elif done:
+            line += f" {done}"
+        click.echo(_CLEAR_LINE + clip(line, self.columns - 1), err=True, nl=False)
+        self._progress_drawn, self._last_drawn = True, time.monotonic()
+
+    def end_progress(self) -> None:
+        if self._progress_drawn:
+            click.echo(_CLEAR_LINE, err=True, nl=False)
+            self._progress_drawn = False
+
+    def _echo(self, text: str, err: bool) -> None:
+        self.end_progress()
+        click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def report_error(error: Exception) -> Status:
+    console = Console()
+    if isinstance(error, FileMistakes):
+        for mistake in error.mistakes:
+            console.error(str(mistake))
+        return Status.BAD_INPUT
+    if isinstance(error, InputError | JudgeFault):
+        console.error(str(error))
+        return Status.BAD_INPUT if isinstance(error, InputError) else Status.JUDGE_ERROR
+    if isinstance(error, OSError) and error.filename:
+        console.error(f"{error.filename2 or error.filename}: {error.strerror}")
+        return Status.BAD_INPUT
+    console.error(
+        f"the judge failed: {type(error).__name__}: {error}. JUDGE_DEBUG=1 shows the details."
+    )
+    return Status.JUDGE_ERROR

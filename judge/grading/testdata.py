@@ -1,0 +1,85 @@
+"""Test files as people save them, brought to one form: UTF-8, LF, and a final newline."""
+
+import codecs
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from judge.cache import Cache, Digest
+from judge.files.encoding import decode, marked_encoding
+from judge.model.errors import InputError
+
+_BLOCK = 1 << 18
+
+
+def hold_input(cache: Cache, content: bytes | Path) -> Digest:
+    """Always a copy: a program can learn its input's path, and must not find the answer by it."""
+    return _hold(cache, content, copy=True)
+
+
+def hold_answer(cache: Cache, content: bytes | Path) -> Digest:
+    return _hold(cache, content, copy=False)
+
+
+def cleaned(cache: Cache, digest: Digest) -> Digest:
+    """For what a generator or the reference printed."""
+    path = cache.path(digest)
+    return digest if _is_clean(path) else _hold_cleaned(cache, path)
+
+
+def _hold(cache: Cache, content: bytes | Path, copy: bool) -> Digest:
+    if isinstance(content, bytes):
+        return cache.hold(content)
+    try:
+        if not _is_clean(content):
+            return _hold_cleaned(cache, content)
+        if copy:
+            return cache.hold_file(Path(shutil.copyfile(content, cache.draft())))
+        return cache.borrow(content)
+    except OSError as error:
+        raise InputError(f"{content}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise InputError(f"{content}: its text is damaged ({error}); save it as UTF-8") from error
+
+
+def _is_clean(path: Path) -> bool:
+    decoder, last = codecs.getincrementaldecoder("utf-8")(), b"\n"
+    with open(path, "rb", buffering=0) as file:
+        block = file.read(_BLOCK)
+        if marked_encoding(block):
+            return False
+        while block:
+            try:
+                if not (block.isascii() and last.isascii()):
+                    decoder.decode(block)
+            except UnicodeDecodeError:
+                return False
+            if b"\r" in block:
+                return False
+            last, block = block[-1:], file.read(_BLOCK)
+    return last == b"\n"
+
+
+def _hold_cleaned(cache: Cache, path: Path) -> Digest:
+    with path.open("rb") as file:
+        codec = marked_encoding(file.read(_BLOCK)) or "utf-8"
+    draft = cache.draft()
+    try:
+        _transcode(path, codec, draft)
+    except UnicodeDecodeError:
+        if codec != "utf-8":
+            raise
+        shutil.copyfile(path, draft)  # data that is not text stays as it is
+        with suppress(ValueError):
+            _transcode(path, decode(path.read_bytes())[1], draft)
+    return cache.hold_file(draft)
+
+
+def _transcode(path: Path, codec: str, target: Path) -> None:
+    with path.open(encoding=codec) as reader, target.open("wb") as writer:
+        last = "\n"
+        while text := reader.read(_BLOCK):
+            writer.write(text.encode())
+            last = text[-1]
+        if last != "\n":
+            writer.write(b"\n")

@@ -1,0 +1,99 @@
+"""Running a program on one input of the user's own, beside the reference."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from judge.cache import Digest
+from judge.grading import testdata
+from judge.grading.checking import Checker, Ruling, check, checker_sources
+from judge.grading.diagnosis import Failure
+from judge.grading.jobs import Build, BuildReport, Execute, Execution, run_limits
+from judge.grading.worker import Worker
+from judge.grading.workshop import Workshop
+from judge.languages.source import Source
+from judge.model.limits import Limits
+from judge.model.text import Text
+from judge.model.verdict import Verdict
+
+
+class Check(Struct, frozen=True):
+    """The job of ruling on an output that already exists."""
+
+    checker: Checker
+    input: Digest
+    output: Digest
+    answer: Digest
+    hidden: tuple[str, ...]
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return checker_sources(self.checker)
+
+    @property
+    def data(self) -> tuple[Digest, ...]:
+        return self.input, self.output, self.answer
+
+    def perform(self, worker: Worker) -> Ruling:
+        output = worker.cache.path(self.output)
+        return check(worker, self.checker, self.input, output, self.answer, self.hidden)
+
+
+class Tryout(NamedTuple):
+    build: BuildReport
+    limits: Limits  # those in force
+    verdict: Verdict | None  # None if it ended well and there is nothing to compare with
+    message: Text = Text()
+    hint: Text = Text()
+    execution: Execution | None = None
+    output: Path | None = None
+    expected: Path | None = None
+    reference_trouble: str = ""
+
+
+def try_out(workshop: Workshop, source: Source, input_file: Path, limits: Limits) -> Tryout:
+    cache, pool = workshop.session.cache, workshop.session.pool
+    build, in_force = (
+        pool.submit(Build(source)).result(),
+        limits.granting(source.language.allowance),
+    )
+    if build.error is not None:
+        return Tryout(build, in_force, Verdict.CE)
+
+    input = testdata.hold_input(cache, input_file)
+    job = Execute(
+        source=source,
+        role="the program",
+        limits=run_limits(limits, source),
+        input=input,
+        hidden=workshop.hidden,
+    )
+    execution = pool.submit(job).result()
+    answer, trouble = _answer(workshop, input)
+    failure = execution.failure
+    if answer and not failure:
+        job_of_checking = Check(workshop.checker, input, execution.output, answer, workshop.hidden)
+        ruling = pool.submit(job_of_checking).result()
+        failure = None if ruling.accepted else Failure(Verdict.WA, ruling.message, ruling.hint)
+    tryout = Tryout(
+        build,
+        in_force,
+        Verdict.AC if answer else None,
+        execution=execution,
+        output=cache.path(execution.output),
+        expected=cache.path(answer) if answer else None,
+        reference_trouble=trouble,
+    )
+    if failure:
+        return tryout._replace(verdict=failure.verdict, message=failure.message, hint=failure.hint)
+    return tryout
+
+
+def _answer(workshop: Workshop, input: Digest) -> tuple[Digest | None, str]:
+    """The reference's answer, or why it gave none. The input may well be an invalid one."""
+    if not workshop.problem.reference:
+        return None, ""
+    started = workshop.solve(input, "this input", remember=False)
+    failure = started.future.result().failure
+    return (None, failure.message.en) if failure else (started.output(), "")

@@ -1,0 +1,1 @@
+"""From the files that someone handed in to a program that can be run."""

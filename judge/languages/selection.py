@@ -1,0 +1,91 @@
+"""Which files make up a program, and which of them it starts from."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePosixPath
+
+from judge.model.errors import InputError
+from judge.model.language import Language
+from judge.model.text import printable
+
+MOST_FILES = 5000  # of any kind, in one submission's folder
+_TOOL_FOLDERS = re.compile(r"\..*|__MACOSX|__pycache__|node_modules|venv|target|cmake-build-.*")
+_USUAL_ENTRIES = ("__main__", "main", "solution", "index")
+
+
+def files_in(folder: Path) -> list[str]:
+    """Regular files, without links and without what editors and build tools leave behind."""
+    names: list[str] = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not _TOOL_FOLDERS.fullmatch(name)]
+        paths = (Path(parent, name) for name in files if not name.startswith("."))
+        names += (
+            path.relative_to(folder).as_posix()
+            for path in paths
+            if path.is_file() and not path.is_symlink() and path.name != "module-info.java"
+        )
+        if len(names) > MOST_FILES:
+            raise InputError(
+                f"{folder} holds more than {MOST_FILES} files; name the program itself"
+            )
+    return sorted(names)
+
+
+def is_source(name: str, language: Language) -> bool:
+    suffix = PurePosixPath(name).suffix
+    return suffix in language.extensions or suffix.lower() in language.extensions
+
+
+def is_header(name: str, language: Language) -> bool:
+    return PurePosixPath(name).suffix.lower() in language.headers
+
+
+def has_main(text: str, language: Language) -> bool:
+    return bool(language.main and re.search(language.main, text))
+
+
+def choose_entry(texts: dict[str, str], language: Language) -> str:
+    sources = [name for name in texts if is_source(name, language)]
+    if language.main:
+        candidates = [name for name in sources if has_main(texts[name], language)] or sources[:1]
+    else:
+        imported = {word for text in texts.values() for word in _imported_words(text, language)}
+        candidates = [name for name in sources if not _words_for(name) & imported] or sources
+    if len(candidates) == 1:
+        return candidates[0]
+    for stem in _USUAL_ENTRIES:
+        named = [name for name in candidates if PurePosixPath(name).stem.lower() == stem]
+        if len(named) == 1:
+            return named[0]
+    listed = printable(", ".join(candidates[:6]))
+    raise InputError(
+        f"several files could be the program ({listed}); "
+        f"name one of them, or call the one to start from main{language.extensions[0]}"
+    )
+
+
+def reachable(
+    entry: str, others: Iterable[str], read: Callable[[str], str], language: Language
+) -> list[str]:
+    """The entry, and those of the other files that it names, directly or not."""
+    found, waiting = [entry], [name for name in others if name != entry]
+    for name in found:
+        words = _imported_words(read(name), language)
+        for other in [other for other in waiting if _words_for(other) & words]:
+            waiting.remove(other)
+            if is_header(other, language) or not has_main(read(other), language):
+                found.append(other)
+    return found
+
+
+def _imported_words(text: str, language: Language) -> set[str]:
+    mentions = re.finditer(language.imports, text) if language.imports else ()
+    return {word for mention in mentions for word in re.findall(r"[\w-]+", mention[0])}
+
+
+def _words_for(name: str) -> set[str]:
+    """How an import can name the file: by its stem, or by its folder if it stands for that."""
+    path = PurePosixPath(name)
+    stem = path.name.partition(".")[0]
+    return {stem, path.parent.name} if stem in ("__init__", "index", "mod") else {stem}

@@ -1,0 +1,121 @@
+"""Finding a language's compiler or interpreter, and the files that it needs."""
+
+import glob
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.cache import Cache, key_of
+from judge.model.errors import JudgeFault
+from judge.model.language import Language
+from judge.model.text import printable
+
+# What is readable of a toolchain's home. Never all of it, since that may be ~ or a course folder.
+_PARTS = ("bin", "lib", "lib32", "lib64", "libexec", "lib_pypy", "lib-python", "include")
+_GLOBS = ("pyvenv.cfg", "*-linux-gnu")
+_PACKAGE_FOLDERS = ("lib*/*/site-packages", "lib*/*/dist-packages", "local/lib/*/dist-packages")
+_PROBE_SECONDS = 60
+
+
+class NotInstalled(JudgeFault):
+    pass
+
+
+class Toolchain(Struct, frozen=True):
+    tool: str
+    version: str
+    stamp: str  # changes when the tool's file does
+    readable: tuple[str, ...]
+    hidden: tuple[str, ...]
+
+    @property
+    def home(self) -> str:
+        return os.path.dirname(os.path.dirname(self.tool))
+
+
+def find_toolchain(language: Language, cache: Cache) -> Toolchain:
+    found = _on_path(language)
+    key = key_of("toolchain", language, found, _stamp(found))
+    if toolchain := cache.recall(key, Toolchain):
+        return toolchain
+    tool = _located(language, found)
+    homes = _homes(tool)
+    toolchain = Toolchain(
+        tool=tool,
+        version=printable(_ask(tool, language.version).partition("\n")[0]),
+        stamp=_stamp(tool),
+        readable=_readable(language, tool, homes),
+        hidden=_matching(homes, _PACKAGE_FOLDERS) if "-S" in language.run else (),
+    )
+    # A version manager's shim can lead elsewhere tomorrow, so it is asked once in every run.
+    if os.path.samefile(tool, found) and not _is_script(found):
+        cache.remember(key, toolchain)
+    return toolchain
+
+
+def _on_path(language: Language) -> str:
+    own_python = getattr(sys, "_base_executable", sys.executable)
+    for name in language.tool:
+        if found := shutil.which(own_python if name == "{python}" else name):
+            return os.path.abspath(found)
+    raise NotInstalled(
+        f"{language.name} is not installed: {' or '.join(language.tool)} was not found. "
+        f"Install it, or set languages.{language.id}.tool in judge.yaml"
+    )
+
+
+def _located(language: Language, found: str) -> str:
+    locator = language.locate
+    if locator and (match := re.search(locator.pattern, _ask(found, locator.args))):
+        return shutil.which(locator.path.replace("{}", match[1].strip())) or found
+    return found
+
+
+def _ask(tool: str, arguments: tuple[str, ...]) -> str:
+    try:
+        answer = subprocess.run(
+            [tool, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd=os.path.abspath(os.sep),  # shims obey files in the current folder: a student's?
+            timeout=_PROBE_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise JudgeFault(f"{tool} does not start: {error}") from error
+    return (answer.stdout + answer.stderr).decode(errors="replace").strip()
+
+
+def _homes(tool: str) -> list[Path]:
+    """The folders above bin/: the tool's own, its link's target's, and a venv's base."""
+    homes = [Path(tool).parent.parent, Path(tool).resolve().parent.parent]
+    venv = homes[0] / "pyvenv.cfg"
+    if venv.is_file() and (base := re.search(r"(?m)^home = (.+)", venv.read_text("utf-8"))):
+        homes += [Path(base[1]).parent, Path(base[1]).resolve().parent]
+    return list(dict.fromkeys(homes))
+
+
+def _readable(language: Language, tool: str, homes: list[Path]) -> tuple[str, ...]:
+    home = glob.escape(str(homes[0]))
+    patterns = (os.path.expanduser(each).replace("{home}", home) for each in language.readable)
+    paths = [tool, *_matching(homes, _PARTS + _GLOBS), *(p for g in patterns for p in glob.glob(g))]
+    return tuple(dict.fromkeys([*paths, *map(os.path.realpath, paths)]))
+
+
+def _matching(homes: list[Path], patterns: tuple[str, ...]) -> tuple[str, ...]:
+    found = (path for home in homes for pattern in patterns for path in home.glob(pattern))
+    return tuple(dict.fromkeys(str(name) for path in found for name in (path, path.resolve())))
+
+
+def _stamp(tool: str) -> str:
+    status = os.stat(tool)
+    return f"{os.path.realpath(tool)} {status.st_size} {status.st_mtime_ns}"
+
+
+def _is_script(tool: str) -> bool:
+    with open(tool, "rb") as file:
+        return file.read(2) == b"#!"

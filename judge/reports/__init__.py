@@ -1,0 +1,1 @@
+"""Results as text, JSON, XML and pages. Reports return what they make, and print nothing."""
