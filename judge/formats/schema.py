@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from typing import Any, get_args
 
 from judge.formats.native import keys
+from judge.inputs.parsing import GRAPH_KEYS, REPEAT_KEYS, TREE_KEYS, VALUE_KEYS
+from judge.inputs.rules import ORDERS
 from judge.model.problem import Protocol, Scoring
 from judge.settings import ALLOWANCES
 
@@ -40,7 +42,7 @@ def _problem_keys() -> dict[str, Schema]:
             "How output is compared. Defaults to lines.",
             _either(_words(keys.COMPARISONS), _ref("checker")),
         ),
-        "input": _about("The input description: one list item for each line of input.", {}),
+        "input": _about("The input description: one list item for each line of input.", _input()),
         "validator": _about("Reads an input on stdin, and exits 0 if it is valid.", _program()),
         "reference": _about("The solution that supplies missing answers.", _program()),
         "solutions": _about(
@@ -125,6 +127,29 @@ def _test_kinds() -> dict[str, Schema]:
         },
     }
     return {f"{kind}-test": _record(fields, kind) for kind, fields in kinds.items()}
+
+
+def _input() -> Schema:
+    flag: Schema = {"type": "boolean"}
+    hints = dict.fromkeys(("distinct", "one_per_line"), flag)
+    hints |= {"choice": _list(_TEXT), "order": _words(ORDERS)}
+    value = _either(_TEXT, _record({key: hints.get(key, _TEXT) for key in VALUE_KEYS}))
+    line = {
+        "type": "object",
+        "additionalProperties": value,
+        "not": {"anyOf": [{"required": [key]} for key in ("repeat", "tree", "graph")]},
+    }
+    parts: dict[str, Schema] = {
+        "of": {"$ref": "#/properties/input"},
+        "distinct": _either(_TEXT, _list(_TEXT)),
+        "total": {"type": "object", "additionalProperties": _TEXT},
+        "with": {"type": "object", "additionalProperties": value},
+    } | dict.fromkeys(("connected", "simple", "directed", "acyclic"), flag)
+    blocks = (
+        _record({key: parts.get(key, _TEXT) for key in known}, known[0])
+        for known in (REPEAT_KEYS, TREE_KEYS, GRAPH_KEYS)
+    )
+    return _list(_either(line, *blocks))
 
 
 def _record(fields: dict[str, Schema], *required: str) -> Schema:

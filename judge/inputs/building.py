@@ -101,6 +101,7 @@ class Builder:
         least = self._least_terms(step) if left and count else []
         greedy = bool(left) and not self.style.shape and self.chance.below(2)
         rows, start = [], self.made
+        seen: set[tuple[Any, ...]] = set()
         for done in range(count):
             self.scope[step.counter] = done + 1
             for at, total in enumerate(step.totals):
@@ -111,11 +112,7 @@ class Builder:
                     )
                     raise Stuck(step.line, message, step.size, total.limit, total.term)
                 self.scope[total.key] = least[at] + (spare if greedy else spare // (count - done))
-            try:
-                rows.append(self.block(step.steps, _ROW_ATTEMPTS))
-            except Stuck as stuck:
-                stuck.blamed |= step.size.names
-                raise
+            rows.append(self._row(step, seen))
             self.solver.reward()
             for at, total in enumerate(step.totals):
                 left[at] -= amount(total.term, self.scope)
@@ -127,6 +124,27 @@ class Builder:
                 raise Oversized(step.line)
         self.scope.update(columns(step.steps, rows))
         return rows
+
+    def _row(self, step: Repeat, seen: set[tuple[Any, ...]]) -> Record:
+        setbacks = self.setbacks
+        try:
+            for _ in range(_ATTEMPTS + len(seen) * 20):
+                row = self.block(step.steps, _ROW_ATTEMPTS)
+                if not step.distinct:
+                    return row
+                if step.identity(row) not in seen:
+                    seen.add(step.identity(row))
+                    return row
+                self.setbacks = setbacks | dict.fromkeys(step.distinct, _ATTEMPTS)
+                self.solver.effort -= 10
+                if self.solver.effort <= 0:
+                    break
+            raise Stuck(step.line, f"cannot find {len(seen) + 1} distinct rows")
+        except Stuck as stuck:
+            stuck.blamed |= step.size.names
+            raise
+        finally:
+            self.setbacks = setbacks
 
     def _least_terms(self, step: Repeat) -> list[Any]:
         """What the smallest row adds to each total."""
@@ -187,6 +205,8 @@ class Builder:
         is_count = value.name in self.outline.counts
         wish = (self.style.count if is_count else self.style.number)(value, low, high)
         setbacks = self.setbacks.get(value.name, 0)
+        if setbacks >= _ATTEMPTS:
+            return self.chance.between(low, high)
         if setbacks > 3:
             return shapes.telling_number(self.chance, low, high)
         if setbacks:  # step inward first, to stay near the edge that was asked for
@@ -259,7 +279,7 @@ class Builder:
                 raise Oversized(value.line)
             letters = self.style.window(0, len(value.alphabet) - 1)
             shape = self.shape(value, attempt > 0)
-            if retry:
+            if retry or attempt % 2:
                 letters, shape = (0, len(value.alphabet) - 1), "random"
             places = shapes.array(self.chance, shape, length, *letters)
             self.scope[value.name] = text = "".join([value.alphabet[at] for at in places])

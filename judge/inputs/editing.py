@@ -91,7 +91,7 @@ class _Mender:
             new[name] = changes.get((id(old), name), old[name])
         for step in steps:
             if isinstance(step, Repeat):
-                rows = []
+                rows: list[Record] = []
                 for row in self.resized(new[step.key], count_of(step.size, self.scope)):
                     self.scope[step.counter] = len(rows) + 1
                     rows.append(self.block(step.steps, row))

@@ -39,6 +39,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 FAULTS = (ArithmeticError, KeyError, TypeError, ValueError)
 
 
@@ -62,6 +63,7 @@ class Expression:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._unreadable() from None
         self.formula = self._compile(tree, 0)
+        self.clauses = self._clauses(tree)  # texts that all hold just when this does
         if not self.names:
             constant = self({})
             self.formula = lambda scope: constant
@@ -112,6 +114,15 @@ class Expression:
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
             return _call(node.func.id, [part(argument) for argument in node.args])
         raise self._unreadable()
+
+    def _clauses(self, node: ast.expr) -> list[str]:
+        if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+            return [clause for part in node.values for clause in self._clauses(part)]
+        if isinstance(node, ast.Compare) and len(node.ops) > 1:
+            terms = [f"({self._spelling(term)})" for term in (node.left, *node.comparators)]
+            signs = [_SIGNS[type(op)] for op in node.ops]
+            return [f"{terms[at]} {sign} {terms[at + 1]}" for at, sign in enumerate(signs)]
+        return [self._spelling(node)]
 
     def _spelling(self, node: ast.expr) -> str:
         return self._source[node.col_offset : node.end_col_offset].decode()

@@ -1,5 +1,7 @@
 """Trees and graphs worth testing."""
 
+from collections.abc import Callable
+
 from judge.inputs.chance import Chance
 from judge.inputs.graph_checks import Edges
 from judge.inputs.rules import Graph
@@ -41,14 +43,15 @@ def draw_edges(chance: Chance, graph: Graph, shape: str, nodes: int, count: int)
 
 def _tree(chance: Chance, shape: str, nodes: int) -> Edges:
     half = max(nodes // 2, 1)
-    parent = {
+    parents: dict[str, Callable[[int], int]] = {
         "path": lambda node: node - 1,
         "star": lambda node: 0,
         "binary": lambda node: (node - 1) // 2,
         "caterpillar": lambda node: node - 1 if node < half else chance.below(half),
         "broom": lambda node: min(node, half) - 1,
         "deep": lambda node: node - 1 - chance.below(min(node, 5)),
-    }.get(shape, chance.below)
+    }
+    parent = parents.get(shape, chance.below)
     return [(parent(node), node) for node in range(1, nodes)]
 
 

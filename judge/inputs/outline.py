@@ -47,7 +47,8 @@ class Outline:
                     self._attach(room, known)
                 known.append((value.name, not value.size and not value.when))
             if isinstance(step, Line) and step.where:
-                self._attach(step.where.text, known)
+                for clause in step.where.clauses:
+                    self._attach(clause, known)
 
     def _attach(self, text: str, known: list[tuple[str, bool]]) -> None:
         with suppress(ExpressionError):  # too long: retries take its place

@@ -21,8 +21,10 @@ _KINDS = {
     "permutation": ("from",),
 }
 _ARRAY_KEYS = ("order", "distinct", "one_per_line")
-_VALUE_KEYS = (*_KINDS, "decimals", "alphabet", "from", "count", *_ARRAY_KEYS, "where", "when")
-_GRAPH_KEYS = ("graph", "edges", "from", "with", "connected", "simple", "directed", "acyclic")
+VALUE_KEYS = (*_KINDS, "decimals", "alphabet", "from", "count", *_ARRAY_KEYS, "where", "when")
+GRAPH_KEYS = ("graph", "edges", "from", "with", "connected", "simple", "directed", "acyclic")
+TREE_KEYS = ("tree", "from", "with")
+REPEAT_KEYS = ("repeat", "of", "index", "total", "distinct", "where")
 _LARGEST_ALPHABET = 20_000
 
 
@@ -70,7 +72,7 @@ class _Parser:
         return Line(item.line, tuple(values), self.optional(item["where"]))
 
     def repeat(self, item: Field) -> Repeat:
-        item.mapping(("repeat", "of", "index", "total", "where"))
+        item.mapping(REPEAT_KEYS)
         size = self.number(item.require("repeat", "T"))
         limits = [self.number(entry) for entry in item["total"].entries()]
         if counter := item["index"].text():
@@ -83,11 +85,17 @@ class _Parser:
         self.visible.pop(counter, None)
         self.lines.pop(counter, None)
         self.visible.update({value.name: "list" for value in all_values(steps)})
-        return Repeat(item.line, self.key(), size, steps, counter, totals)
+        own = [v.name for s in steps if isinstance(s, Line) for v in s.values if not v.size]
+        distinct = tuple(name.text() for name in item["distinct"].one_or_more())
+        if set(distinct) - set(own):
+            item["distinct"].complain(
+                f"'distinct' lists single values of a row: [{', '.join(own)}]"
+            )
+        return Repeat(item.line, self.key(), size, steps, counter, totals, distinct)
 
     def graph(self, item: Field) -> Graph:
         tree = bool(item["tree"])
-        item.mapping(("tree", "from", "with") if tree else _GRAPH_KEYS)
+        item.mapping(TREE_KEYS if tree else GRAPH_KEYS)
         nodes = self.number(item["tree" if tree else "graph"])
         if tree:
             size = self.number(item["tree"], f"({nodes.text}) - 1")
@@ -121,7 +129,7 @@ class _Parser:
     def value(self, field: Field, edges: Expression | None = None) -> Value:
         if not field.is_mapping:
             return Value(field.name, field.line, *self.range(field), size=edges)
-        field.mapping(_VALUE_KEYS)
+        field.mapping(VALUE_KEYS)
         value = self.kind(field)
         size = edges or value.size or (self.number(field["count"]) if field["count"] else None)
         for key in _ARRAY_KEYS:

@@ -219,10 +219,14 @@ class _Reader:
         rows = []
         limits = [amount(total.limit, self.scope) for total in step.totals]
         sums = [0] * len(limits)
+        seen: dict[tuple[Any, ...], int] = {}
         for number in range(1, count_of(step.size, self.scope) + 1):
             self.scope[step.counter] = number
             before = self.at
             rows.append(self.block(step.steps))
+            if step.distinct and seen.setdefault(step.identity(rows[-1]), before) != before:
+                names, first = " and ".join(step.distinct), seen[step.identity(rows[-1])] + 1
+                self.fail(f"line {first} has the same {names}; rows must be distinct", before + 1)
             if self.at == before or self.at > len(self.lines):
                 self.empty_rows += 1
                 if self.empty_rows > _MOST_EMPTY_ROWS:

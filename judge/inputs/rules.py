@@ -94,6 +94,10 @@ class Repeat(NamedTuple):
     steps: tuple[Step, ...]
     counter: str = ""
     totals: tuple[Total, ...] = ()
+    distinct: tuple[str, ...] = ()  # no two rows agree in all of these
+
+    def identity(self, row: Record) -> tuple[Any, ...]:
+        return tuple(row[name] for name in self.distinct)
 
 
 class Graph(NamedTuple):

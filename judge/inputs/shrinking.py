@@ -173,11 +173,17 @@ def _plainer(text: str, site: Site) -> Iterator[str]:
 
 def _shifts(outline: Outline, found: list[Site]) -> Iterator[Edit]:
     """All values by the same amount, for failures that hang on a difference."""
-    numeric = [site for site in _numeric(outline, found) if not site.value.choices]
+    numeric = [
+        site
+        for site in _numeric(outline, found)
+        if not site.value.choices and site.raw != clamp(0, site.low, site.high)
+    ]
     numbers = [item for site in numeric for item in _items(site)]
     if len(numbers) < 2:
         return
     pivot = min(numbers, key=abs)
+    if 4 * abs(pivot) < max(numbers) - min(numbers):
+        return  # the large values would only creep down
     for lower in _lower(pivot, min(s.low for s in numeric), max(s.high for s in numeric)):
         changes: dict[tuple[int, str], Any] = {}
         for site in numeric:

@@ -50,25 +50,17 @@ class Solver:
             crossings = self._crossings(value, rules, scope, wish, low, high)
             if (found := _near(fits, wish, crossings, low, high)) is not None:
                 return found
+            dependent = any(rule.names - {value.name} for rule in rules)
             if high - low > min(_WIDEST_SCAN, self.effort):
-                return next(filter(fits, self._round_numbers(wish, low, high)), None)
-            if any(rule.names - {value.name} for rule in rules):
+                # Where other values take part, drawing them again beats a long walk.
+                walk = 0 if dependent else min(self.effort // 8, 20_000)
+                return next(filter(fits, _likely(wish, low, high, walk)), None)
+            if dependent:
                 return next(filter(fits, _outward(wish, low, high, high - low)), None)
             self._allowed[key] = list(filter(fits, range(low, high + 1)))
         at = bisect_left(self._allowed[key], wish)
         around = self._allowed[key][max(at - 1, 0) : at + 1]
         return min(around, key=lambda raw: abs(raw - wish), default=None)
-
-    def _round_numbers(self, wish: int, low: int, high: int) -> Iterator[int]:
-        """For a range too wide to scan: multiples of powers of two and ten, then a long walk."""
-        for base in (10, 2):
-            unit = base
-            while unit <= max(high, -low):
-                below = wish - wish % unit
-                yield from (raw for raw in (below, below + unit) if low <= raw <= high)
-                unit *= base
-        for start in (wish, low, high):
-            yield from _outward(start, low, high, min(self.effort // 8, 20_000))
 
     def _crossings(
         self, value: Value, rules: list[Expression], scope: Scope, wish: int, low: int, high: int
@@ -116,3 +108,15 @@ def _outward(start: int, low: int, high: int, reach: int) -> Iterator[int]:
             yield start - distance
         if start + distance <= high:
             yield start + distance
+
+
+def _likely(wish: int, low: int, high: int, walk: int) -> Iterator[int]:
+    """For a range too wide to scan: round numbers, then a walk from three places."""
+    for base in (10, 2):
+        unit = base
+        while unit <= max(high, -low):
+            below = wish - wish % unit
+            yield from (raw for raw in (below, below + unit) if low <= raw <= high)
+            unit *= base
+    for start in (wish, low, high):
+        yield from _outward(start, low, high, walk)

@@ -77,6 +77,8 @@ class Corner(Style):
         self.places = values.split()
         self.graph = graph
         self.aims = aims or {}
+        sizes = outline.counts - outline.cases
+        self.first_count = next((name for name in outline.values if name in sizes), "")
         self.turns = {
             name: turn
             for turn, name in enumerate(n for n in outline.values if n not in outline.counts)
@@ -84,7 +86,9 @@ class Corner(Style):
 
     def count(self, value: Value, low: int, high: int) -> int:
         place = self.counts
-        if place in ("one-large", "many-small"):
+        if place == "first-small":
+            place = "one" if value.name in {self.first_count, *self.outline.cases} else "high"
+        elif place in ("one-large", "many-small"):
             is_cases = value.name in self.outline.cases
             place = "high" if is_cases == (place == "many-small") else "one"
         return self._at(self.aims.get(value.name, place), low, high)
@@ -121,6 +125,7 @@ CORNERS = (
     ("few", "high-1", "edges", "binary"),
     ("few", "low next", "lowest", "path"),
     ("few", "high before", "highest", "star"),
+    ("first-small", "any", "edges", "star"),
     ("one-large", "low", "lowest", "star"),
     ("one-large", "high", "highest", "path"),
     ("one-large", "low high", "sorted", "binary"),

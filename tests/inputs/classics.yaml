@@ -14,7 +14,7 @@ prime-path:
   sample: "2\n1033 8179\n1033 1033\n"
 maximum-subarray:
   input:
-    - N: 1..200000
+    - N: 1..20000
     - A: {count: N, range: -1e9..1e9}
   sample: "3\n-1 0 7\n"
 range-sums:
@@ -79,6 +79,7 @@ closest-pair:
   input:
     - N: 2..200
     - repeat: N
+      distinct: [X, Y]
       of:
         - X: {range: -100..100, decimals: 3}
           Y: {range: -100..100, decimals: 3}

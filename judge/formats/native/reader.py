@@ -12,6 +12,7 @@ from judge.formats.native import keys
 from judge.formats.native.folder import ProblemFolder
 from judge.formats.native.lists import TestLists
 from judge.model.limits import Limits
+from judge.model.nodes import Node
 from judge.model.problem import CheckerProgram, Comparison, Problem, Protocol, Scoring, Solution
 from judge.model.text import Locale, Text
 from judge.model.verdict import Verdict
@@ -67,7 +68,7 @@ def read_native(file: Path, default_limits: Limits) -> Problem:
         limits=read_limits(top["limits"], default_limits),
         languages=tuple(item.text() for item in top["languages"].one_or_more()),
         checker=_checker(top["checker"], folder),
-        input=top["input"].node if top["input"] else None,
+        input=_input(top["input"]),
         validator=folder.program(top["validator"]),
         reference=folder.program(top["reference"]),
         solutions=_solutions(top["solutions"], folder),
@@ -78,6 +79,15 @@ def read_native(file: Path, default_limits: Limits) -> Problem:
     )
     top.raise_mistakes()
     return problem
+
+
+def _input(field: Field) -> Node | None:
+    if not field:
+        return None
+    from judge.inputs import parse_steps
+
+    parse_steps(field)  # for its mistakes
+    return field.node
 
 
 def _check_groups(top: Field, points: float, well_read: bool) -> None:

@@ -1,0 +1,90 @@
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from jsonschema import Draft7Validator
+
+from judge.files.yaml_document import parse_yaml
+from judge.formats.native.reader import read_native
+from judge.formats.schema import problem_schema
+from judge.inputs import describe
+from judge.inputs.expressions import Expression
+from judge.inputs.functions import prime
+from judge.model.errors import FileMistakes
+from judge.model.limits import Limits
+
+MANUAL = (Path(__file__).parents[2] / "docs/input.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1e18 + 1", 10**18 + 1),
+        ("2^31-1", 2147483647),
+        ("-2*10^5", -200000),
+        ("1.5e23", 15 * 10**22),
+        ("0.1 + 0.2 == 0.3", True),
+        ("7 // 2 + 7 % 2 + 1 / 2 * 2", 5),
+        ("gcd(12, 18) + max(1, 2) + abs(-1) + isqrt(17)", 13),
+        ("1 < 2 < 2 or not count('a^', '^')", False),
+    ],
+)
+def test_arithmetic_is_exact(text, value):
+    assert Expression(text)({}) == value
+
+
+def test_prime_agrees_with_trial_division():
+    expected = [n for n in range(2, 3000) if all(n % d for d in range(2, n))]
+    assert [n for n in range(-5, 3000) if prime(n)] == expected
+    assert (prime(3215031751), prime(2**61 - 1)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("N: 1..9", "must be a list"),
+        ("- N", "'name: range' pairs"),
+        ("- N:", "two dots"),
+        ("- N: 1-100", "two dots"),
+        ("- N: 1...9", "two dots"),
+        ("- N: 9..1", "is empty"),
+        ("- N: 0..0.5", "decimals"),
+        ("- N: 1..9^9^9", "larger than"),
+        ("- N: 1..1/0", "division by zero"),
+        ("- N: 1..open(1)", "unknown function"),
+        ("- N: 1..'a'*9", "number is needed"),
+        ("- N: 1..N.real", "cannot read"),
+        ("- N: 1..M", "'M' is not an earlier value"),
+        ("- N: {rang: 1..9}", "did you mean 'range'"),
+        ("- N: {range: 1..9, order: sorted}", "add 'count'"),
+        ("- N: {range: 1..9, length: 3}", "exactly one of"),
+        ("- S: {length: 3}", "'alphabet' is missing"),
+        ("- S: {length: 3, alphabet: z-a}", "rising spans"),
+        ("- C: {choice: []}", "takes words"),
+        ("[N: 1..2, N: 1..3]", "already used"),
+        ("- 2x: 1..2", "cannot name"),
+        ("- repeat: 3", "'of' is missing"),
+        ("- graph: 3", "'edges' is missing"),
+        ("[A: {count: 2, range: 1..2}, B: 1..A]", "max(A)"),
+    ],
+)
+def test_mistakes_come_with_advice(described, text, advice):
+    with pytest.raises(FileMistakes, match=re.escape(advice)) as caught:
+        described(text)
+    assert len(caught.value.mistakes) == 1
+
+
+def test_loading_a_problem_reports_them_with_the_others(tmp_path):
+    file = tmp_path / "problem.yaml"
+    file.write_text("titel: x\ninput:\n- N: 9..1\ntests: [{input: 1, output: 1}]\n")
+    with pytest.raises(FileMistakes) as caught:
+        read_native(file, Limits())
+    assert [mistake.line for mistake in caught.value.mistakes] == [1, 3]
+
+
+@pytest.mark.parametrize("text", re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL))
+def test_the_manuals_examples_work_and_match_the_schema(text):
+    description = describe(parse_yaml(text, "input.md").get("input"), "input.md")
+    assert description.validate(description.generate(1, size=0.3)) is None
+    Draft7Validator(problem_schema()).validate(yaml.safe_load(text) | {"tests": []})
