@@ -28,6 +28,6 @@ def grade_files(
     try:
         suite = prepare_suite(workshop, selection, progress)
     except JudgeFault as fault:
-        return (judge_error(workshop.problem, name, source, fault) for source, name in named)
+        return iter([judge_error(workshop.problem, name, source, fault) for source, name in named])
     entries = [Entry(suite, source, name, limits) for source, name in named]
     return grade_in_order(workshop.session.pool, entries, fail_fast, progress)

@@ -188,7 +188,7 @@ go:
   tool: [go]
   version: [version]
   locate: {args: [env, GOROOT], path: "{}/bin/go"}
-  compile: ["{tool}", build, -trimpath, -o, main, "{sources}"]
+  compile: ["{tool}", build, -o, main, "{sources}"]
   run: ["{build}/main"]
   environment:
     GOROOT: "{home}"
@@ -205,11 +205,11 @@ go:
         package main
         import (_ "bufio"; _ "bytes"; _ "container/heap"; _ "fmt"; _ "math"; _ "sort"; _ "strings")
         func main() {}
-    compile: ["{tool}", build, -trimpath, -o, main, warm.go]
+    compile: ["{tool}", build, -o, main, warm.go]
     copy: go-cache
   main: '\bfunc\s+main\s*\('
   crash: '(?m)^(?:panic|fatal error): (.+)'
-  crash_line: '(?m)^\s+\./(\S+\.go):(\d+)'
+  crash_line: '(?m)^\s+.*/[01]/work/(\S+\.go):(\d+)'
   out_of_memory: 'out of memory|cannot allocate memory'
   self_test: |
     package main

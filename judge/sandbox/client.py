@@ -71,7 +71,7 @@ class Sandbox:
 
     def close(self) -> None:
         self.abandon()
-        with self._replies:
+        with suppress(ValueError), self._replies:  # it may have been closed before
             self._replies.read()  # ends when every process of the launcher has
         self.process.wait()
         if self.folder.exists():  # the launcher was killed before it could tidy up

@@ -1,0 +1,86 @@
+"""The cache under damage, concurrency and its cap."""
+
+import shutil
+
+import pytest
+
+from judge.cache import Cache, upkeep
+from tests.support.toolchains import needs
+
+GENERATED = "reference: ref.py\ntests: [{generator: gen.py, count: 3}]"
+FILES = {"gen.py": "import sys\nprint(sys.argv[1])", "ref.py": "print(int(input()) % 7)"}
+IN_C = '#include <stdio.h>\nint main() { long n; scanf("%ld", &n); printf("%ld", n % 7); }'
+
+
+@pytest.fixture
+def cache(workspace):
+    workspace.problem(GENERATED, FILES)
+    return workspace.use_own_cache()
+
+
+def kept(cache):
+    return {path: path.stat().st_ino for path in cache.rglob("*") if path.is_file()}
+
+
+@needs("c")
+def test_a_second_run_reuses_everything(workspace, cache):
+    workspace.grade("a.c", IN_C)
+    before = kept(cache)
+    assert workspace.grade("renamed.c", IN_C)["verdict"] == "AC"
+    assert kept(cache) == before
+
+
+@needs("c")
+@pytest.mark.parametrize("damage", ["flip", "empty", "delete-data", "file-for-folder"])
+def test_damage_heals(workspace, cache, damage):
+    workspace.grade("a.c", IN_C)
+    if damage in ("flip", "empty"):
+        for path in kept(cache):
+            data = path.read_bytes()
+            path.write_bytes(b"" if damage == "empty" else bytes([data[0] ^ 1]) + data[1:])
+    elif damage == "delete-data":
+        shutil.rmtree(cache / "v1/data")
+    else:
+        for path in [*cache.glob("v1/builds/*"), cache / "v1/memos"]:
+            shutil.rmtree(path)
+            path.write_text("damaged")
+    assert workspace.grade("a.c", IN_C)["verdict"] == "AC"
+
+
+@needs("c")
+def test_several_judges_share_a_cold_cache_that_each_trims(workspace, cache):
+    workspace.write("a.c", IN_C)
+    workspace.write("judge.yaml", "cache_size: 1KB")
+    judges = [workspace.start("grade", "p", "a.c") for _ in range(3)]
+    assert [judge.communicate()[0][:2] for judge in judges] == ["AC"] * 3
+
+
+def test_the_size_is_capped(workspace, cache):
+    workspace.write("judge.yaml", "cache_size: 20KB")
+    assert workspace.grade("a.py", FILES["ref.py"])["verdict"] == "AC"
+    assert 0 < workspace.judge("cache", "--json").json["bytes"] <= 20 * 1024
+
+
+def test_clearing_spares_the_users_files(workspace, cache):
+    own = workspace.write("cache/notes.txt", "mine")
+    workspace.grade("a.py", "")
+    cleared = workspace.judge("cache", "clear", "--json").json
+    assert cleared["freed_bytes"] > cleared["bytes"] == 0
+    assert list(kept(cache)) == [own]
+
+
+def test_what_a_running_judge_uses_is_not_trimmed(tmp_path):
+    running = Cache(tmp_path, cap=0)
+    running.remember("k" * 64, 7)
+    upkeep.trim(tmp_path, 0)
+    assert running.recall("k" * 64, int) == 7
+    running.close()
+    assert not upkeep.entries(tmp_path, upkeep.MEMOS)
+
+
+def test_an_unusable_cache_is_explained(workspace, cache):
+    workspace.write("cache", "a file")
+    workspace.write("a.py", "")
+    status, _, error = workspace.judge("grade", "p", "a.py")
+    assert status == 2
+    assert "JUDGE_CACHE_DIR" in error
