@@ -9,7 +9,7 @@ random inputs, corner cases and shrinking. Nothing here runs a process.
 from judge.files.yaml_fields import Field
 from judge.inputs.description import Description
 from judge.inputs.parsing import parse_steps
-from judge.inputs.reading import Violation
+from judge.inputs.rules import Violation
 from judge.model.nodes import Node
 
 __all__ = ["Description", "Violation", "describe", "parse_steps", "standalone_validator"]

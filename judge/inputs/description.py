@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from judge.files.yaml_fields import quote, suggest
-from judge.inputs import reading
 from judge.inputs.expressions import Expression
-from judge.inputs.rules import Graph, Record, all_steps, all_values
+from judge.inputs.rules import Graph, Record, Violation, all_steps, all_values
 from judge.model.errors import FileMistakes, InputError, Mistake
 from judge.model.text import printable
 
@@ -25,9 +24,11 @@ class Description:
         self.steps = steps
         self.file = file
 
-    def validate(self, data: bytes) -> reading.Violation | None:
+    def validate(self, data: bytes) -> Violation | None:
         """The first rule that the input breaks."""
-        return reading.validate(self.steps, data)
+        from judge.inputs.reading import validate
+
+        return validate(self.steps, data)
 
     def generate(
         self,
@@ -117,9 +118,11 @@ class Description:
         return Outline(self.steps)
 
     def _records(self, inputs: Iterable[bytes]) -> Iterator[Record]:
+        from judge.inputs.reading import Invalid, read
+
         for data in inputs:
-            with suppress(reading.Invalid):
-                yield reading.read(self.steps, data)
+            with suppress(Invalid):
+                yield read(self.steps, data)
 
     def _build(self, style: Style, fixed: Mapping[str, str]) -> bytes:
         from judge.inputs.building import Builder, Oversized, Stuck

@@ -50,7 +50,10 @@ class _Parser:
         steps: list[Step] = []
         for item in items:
             if not item.is_mapping or not item.entries():
-                item.complain("describe a line as 'name: range' pairs, like - N: 1..100")
+                item.complain(
+                    "describe a line as 'name: range' pairs, with a plain space after each colon, "
+                    "like - N: 1..100"
+                )
             elif item["repeat"] or item["of"]:
                 steps.append(self.repeat(item))
                 if item["where"]:

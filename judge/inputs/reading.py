@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from judge.inputs.expressions import Expression, ExpressionError, Scope
 from judge.inputs.graph_checks import graph_fault
-from judge.inputs.rules import ORDERS, Graph, Line, Record, Repeat, Value, amount, columns, count_of
+from judge.inputs.rules import (
+    ORDERS,
+    Graph,
+    Line,
+    Record,
+    Repeat,
+    Value,
+    Violation,
+    amount,
+    columns,
+    count_of,
+)
 
 if TYPE_CHECKING:
     from judge.inputs.rules import Step
@@ -15,14 +26,6 @@ if TYPE_CHECKING:
 _LONGEST_NUMBER = 2000
 _MOST_EMPTY_ROWS = 1_000_000
 _NUMBER = re.compile(r"(-?)(0|[1-9][0-9]*)(?:\.([0-9]+))?")
-
-
-class Violation(NamedTuple):
-    line: int  # of the input, from 1
-    message: str
-
-    def __str__(self) -> str:
-        return f"line {self.line}: {self.message}"
 
 
 class Invalid(Exception):

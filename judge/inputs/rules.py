@@ -115,6 +115,14 @@ class Graph(NamedTuple):
     values: tuple[Value, ...] = ()
 
 
+class Violation(NamedTuple):
+    line: int  # of the input, from 1
+    message: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.message}"
+
+
 if TYPE_CHECKING:
     Step = Line | Repeat | Graph
 

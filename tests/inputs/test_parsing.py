@@ -45,6 +45,7 @@ def test_prime_agrees_with_trial_division():
     [
         ("N: 1..9", "must be a list"),
         ("- N", "'name: range' pairs"),
+        ("- N:\xa01..9", "a plain space"),
         ("- N:", "two dots"),
         ("- N: 1-100", "two dots"),
         ("- N: 1...9", "two dots"),
