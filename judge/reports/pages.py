@@ -1,0 +1,59 @@
+"""HTML pages from the templates beside this file.
+
+Every value that a template prints is made printable and escaped, and a ``Text`` comes out in
+the page's ``locale``. Templates also have ``t(en, ko)`` and the filters ``duration`` and ``size``.
+"""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from judge.files.writing import replacing
+from judge.model.limits import format_duration, format_size
+from judge.model.text import Locale, Text, printable
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render(template_name: str, *, locale: Locale = "en", **values: object) -> str:
+    return _environment(locale).get_template(template_name).render(values)
+
+
+def stream(path: Path, template_name: str, *, locale: Locale = "en", **values: object) -> None:
+    """Write a page in pieces, so a value may be a generator. It appears whole or not at all."""
+    pieces = _environment(locale).get_template(template_name).generate(values)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(pieces)
+
+
+@cache
+def _environment(locale: Locale) -> Environment:
+    def shown(value: object) -> object:
+        if isinstance(value, Text):
+            return printable(value.pick(locale))
+        if isinstance(value, str) and not isinstance(value, Markup):
+            return printable(value)
+        return value
+
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(locale=locale, t=lambda en, ko: Text(en, ko).pick(locale))
+    environment.filters.update(duration=format_duration, size=format_size, script_hash=_script_hash)
+    return environment
+
+
+def _script_hash(script: str) -> str:
+    """How a Content-Security-Policy names the one script that may run."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
