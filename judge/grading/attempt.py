@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     source: Source
     name: str
     limits: Limits | None = None  # in place of the problem's
+    stop_at_timeout: bool = False  # skip the tests after a confirmed TLE
 
 
 def read_submission(workshop: Workshop, path: Path, language: str | None = None) -> Source:
@@ -75,7 +76,7 @@ class Attempt:
         return self._issued - 1
 
     def trial(self, index: int, overtime: float = OVERTIME) -> Trial:
-        suite, source, _, limits = self.entry
+        suite, source, limits = self.entry.suite, self.entry.source, self.entry.limits
         return suite.workshop.trial(source, suite.tests[index], limits, overtime)
 
     def record(self, index: int, result: TestResult | JudgeFault) -> None:
@@ -88,10 +89,10 @@ class Attempt:
             slower = result.verdict is Verdict.TLE and earlier.time < result.time
             result = replace(earlier if slower else result, runs=earlier.runs + 1)
         self.results[index] = result
-        if result.failed:
+        if self._is_final(result):
             self._first_failure = min(self._first_failure, index)
         elif index == self._first_failure:
-            failures = (i for i, each in self.results.items() if each.failed)
+            failures = (i for i, each in self.results.items() if self._is_final(each))
             self._first_failure = min(failures, default=len(self.entry.suite.tests))
 
     def overruns(self) -> list[int]:
@@ -105,7 +106,7 @@ class Attempt:
         return self._is_built and self._issued < self._wanted
 
     def result(self) -> Result:
-        suite, source, name, limits = self.entry
+        suite, source, name, limits = self.entry[:4]
         if isinstance(self.build, JudgeFault):
             return judge_error(suite.problem, name, source, self.build)
         tests = tuple(
@@ -141,8 +142,11 @@ class Attempt:
     @property
     def _wanted(self) -> int:
         """How many tests count. What ran in parallel beyond a fail-fast failure does not."""
-        total = len(self.entry.suite.tests)
-        return min(self._first_failure + 1, total) if self._fail_fast else total
+        return min(self._first_failure + 1, len(self.entry.suite.tests))
+
+    def _is_final(self, result: TestResult) -> bool:
+        timed_out = self.entry.stop_at_timeout and result.verdict is Verdict.TLE
+        return timed_out or (self._fail_fast and result.failed)
 
 
 def _notes(suite: Suite, tests: tuple[TestResult, ...]) -> list[Text]:
