@@ -1,7 +1,10 @@
 """Turning what a problem declares into tests, each with an input and an answer."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+import os
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +15,15 @@ from judge.grading import testdata
 from judge.grading.progress import Progress, ignore_progress
 from judge.grading.trial import Test
 from judge.grading.workshop import Started, Workshop
-from judge.model.errors import InputError
-from judge.model.problem import GeneratedTests, Problem, TestSource, WrittenTest
+from judge.model.errors import FileMistakes, InputError, JudgeFault, Mistake
+from judge.model.problem import (
+    BoundaryTests,
+    GeneratedTests,
+    Problem,
+    RandomTests,
+    TestSource,
+    WrittenTest,
+)
 from judge.model.text import Text, printable
 
 _PREPARING = Text("Preparing tests", "테스트 준비 중")
@@ -36,10 +46,19 @@ class Selection(Struct, frozen=True):
 EVERY_TEST = Selection()
 
 
+class InvalidTest(NamedTuple):
+    """A test whose input the description or the validator refuses."""
+
+    name: str
+    written: bool  # by the setter, and not by a generator or from the description
+    mistake: Mistake  # at its line of the problem's file
+
+
 class Suite(NamedTuple):
     workshop: Workshop
     tests: tuple[Test, ...]
     partial: bool = False  # some of the problem's tests were left out
+    invalid: tuple[InvalidTest, ...] = ()  # those set aside, where the caller asked for that
 
     @property
     def problem(self) -> Problem:
@@ -50,39 +69,60 @@ class _Draft(NamedTuple):
     name: str
     sample: bool
     group: str
-    input: Digest | Started
-    answer: bytes | Path | None = None
+    source: TestSource
+    input: Callable[[], Digest]  # waits for it, or makes it
 
 
 def prepare_suite(
-    workshop: Workshop, selection: Selection = EVERY_TEST, progress: Progress = ignore_progress
+    workshop: Workshop,
+    selection: Selection = EVERY_TEST,
+    progress: Progress = ignore_progress,
+    *,
+    set_aside_invalid: bool = False,
 ) -> Suite:
-    """Raises JudgeFault if one of the problem's own programs fails."""
+    """Raises JudgeFault if one of the problem's own programs fails or prints an invalid input,
+    and FileMistakes for invalid written tests. `set_aside_invalid` puts both kinds of invalid
+    test in `Suite.invalid` instead.
+    """
+    progress(_PREPARING, 0, 0)
     drafts = [
         draft
-        for source, sample, group in _declared(workshop.problem)
+        for source, sample, group in declared(workshop.problem)
         for draft in _drafts(workshop, source, sample, group, selection)
     ]
     _check_selection(selection, drafts, workshop.problem)
+    steps = itertools.count()
 
-    inputs: list[Digest] = []
-    answers: list[Digest | Started] = []
+    def step() -> None:
+        progress(_PREPARING, next(steps), 3 * len(drafts))
+
+    inspected = []
     for draft in drafts:
-        progress(_PREPARING, len(inputs), 2 * len(drafts))
-        inputs.append(_awaited(draft.input))
-        if draft.answer is None:
-            answers.append(workshop.solve(inputs[-1], f"test {draft.name}"))
+        step()
+        input = draft.input()
+        inspected.append((draft, input, workshop.inspect(input)))
+
+    invalid: list[InvalidTest] = []
+    answered = []
+    for draft, input, inspection in inspected:
+        step()
+        if complaint := inspection.complaint():
+            invalid.append(_invalid(workshop, draft, complaint))
         else:
-            answers.append(testdata.hold_answer(workshop.session.cache, draft.answer))
+            answered.append((draft, input, _answer(workshop, draft, input)))
+    if not set_aside_invalid:
+        _refuse(invalid)
 
     tests: list[Test] = []
-    for draft, input, answer in zip(drafts, inputs, answers, strict=True):
-        progress(_PREPARING, len(drafts) + len(tests), 2 * len(drafts))
-        tests.append(Test(draft.name, input, _awaited(answer), draft.sample, draft.group))
-    return Suite(workshop, tuple(tests), partial=bool(selection))
+    for draft, input, answer in answered:
+        step()
+        digest = answer.output() if isinstance(answer, Started) else answer
+        tests.append(Test(draft.name, input, digest, draft.sample, draft.group))
+    return Suite(workshop, tuple(tests), bool(selection), tuple(invalid))
 
 
-def _declared(problem: Problem) -> Iterator[tuple[TestSource, bool, str]]:
+def declared(problem: Problem) -> Iterator[tuple[TestSource, bool, str]]:
+    """Each source of tests, whether it is a sample, and its group."""
     yield from ((sample, True, "") for sample in problem.samples)
     yield from ((source, False, "") for source in problem.tests)
     for group in problem.groups:
@@ -92,21 +132,62 @@ def _declared(problem: Problem) -> Iterator[tuple[TestSource, bool, str]]:
 def _drafts(
     workshop: Workshop, source: TestSource, sample: bool, group: str, selection: Selection
 ) -> Iterator[_Draft]:
+    def draft(name: str, input: Callable[[], Digest]) -> _Draft:
+        return _Draft(name, sample, group, source, input)
+
     if isinstance(source, WrittenTest):
         if selection.includes(source.name, sample):
-            input = testdata.hold_input(workshop.session.cache, source.input)
-            yield _Draft(source.name, sample, group, input, source.answer)
+            cache = workshop.session.cache
+            yield draft(source.name, partial(testdata.hold_input, cache, source.input))
     elif isinstance(source, GeneratedTests):
         for name, seed in zip(source.names, source.seeds, strict=True):
             if selection.includes(name, sample):
-                started = workshop.generate(source.generator, seed, source.args)
-                yield _Draft(name, sample, group, started)
+                yield draft(name, workshop.generate(source.generator, seed, source.args).output)
     else:
-        raise InputError("tests cannot be derived from `input` yet; write a generator")
+        for name, input in _derived(workshop, source, selection):
+            if selection.includes(name, sample):
+                yield draft(name, input)
 
 
-def _awaited(content: Digest | Started) -> Digest:
-    return content.output() if isinstance(content, Started) else content
+def _derived(
+    workshop: Workshop, source: RandomTests | BoundaryTests, selection: Selection
+) -> Iterator[tuple[str, Callable[[], Digest]]]:
+    described = workshop.described
+    assert described, "the reader asks for a description with these tests"
+    if isinstance(source, RandomTests):
+        for name, seed in zip(source.names, source.seeds, strict=True):
+            yield name, partial(described.random, seed)
+    elif selection.names or not selection.samples:
+        for number, digest in enumerate(described.boundaries(), 1):
+            yield f"{source.prefix}-{number}", partial(Digest, digest)
+
+
+def _answer(workshop: Workshop, draft: _Draft, input: Digest) -> Digest | Started:
+    if isinstance(draft.source, WrittenTest) and draft.source.answer is not None:
+        return testdata.hold_answer(workshop.session.cache, draft.source.answer)
+    return workshop.solve(input, f"test {draft.name}")
+
+
+def _invalid(workshop: Workshop, draft: _Draft, complaint: str) -> InvalidTest:
+    source, origin = draft.source, ""
+    if isinstance(source, GeneratedTests):
+        seed = source.seeds[source.names.index(draft.name)]
+        origin = f" (from {source.generator.name}, with seed {seed})"
+    elif not isinstance(source, WrittenTest):
+        origin = " (from the input description)"
+    elif isinstance(source.input, Path):
+        origin = f" ({os.path.relpath(source.input, workshop.problem.folder)})"
+    message = printable(f"test {draft.name}{origin} has an invalid input: {complaint}")
+    mistake = Mistake(workshop.file, source.line, message)
+    return InvalidTest(draft.name, isinstance(source, WrittenTest), mistake)
+
+
+def _refuse(invalid: Sequence[InvalidTest]) -> None:
+    if written := [test.mistake for test in invalid if test.written]:
+        raise FileMistakes(written)
+    if invalid:
+        more = f"\ninvalid generated tests in all: {len(invalid)}" if invalid[1:] else ""
+        raise JudgeFault(f"{invalid[0].mistake}{more}")
 
 
 def _matches(name: str, pattern: str) -> bool:

@@ -50,6 +50,7 @@ class Tryout(NamedTuple):
     output: Path | None = None
     expected: Path | None = None
     reference_trouble: str = ""
+    invalid_input: str = ""  # the rule that it breaks; the reference is then not asked
 
 
 def try_out(workshop: Workshop, source: Source, input_file: Path, limits: Limits) -> Tryout:
@@ -70,7 +71,8 @@ def try_out(workshop: Workshop, source: Source, input_file: Path, limits: Limits
         hidden=workshop.hidden,
     )
     execution = pool.submit(job).result()
-    answer, trouble = _answer(workshop, input)
+    invalid = workshop.inspect(input, remember=False).complaint()
+    answer, trouble = (None, "") if invalid else _answer(workshop, input)
     failure = execution.failure
     if answer and not failure:
         job_of_checking = Check(workshop.checker, input, execution.output, answer, workshop.hidden)
@@ -84,6 +86,7 @@ def try_out(workshop: Workshop, source: Source, input_file: Path, limits: Limits
         output=cache.path(execution.output),
         expected=cache.path(answer) if answer else None,
         reference_trouble=trouble,
+        invalid_input=invalid,
     )
     if failure:
         return tryout._replace(verdict=failure.verdict, message=failure.message, hint=failure.hint)

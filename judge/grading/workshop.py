@@ -1,8 +1,9 @@
-"""A problem's own programs, set up to run: its reference, generators and checker."""
+"""A problem's own programs, set up to run: its reference, generators, validator and checker."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from judge.cache import Digest
 from judge.grading import testdata
@@ -10,10 +11,15 @@ from judge.grading.checking import Checker, CheckerSource
 from judge.grading.jobs import Execute, Execution, generous_limits, run_limits
 from judge.grading.session import Session
 from judge.grading.trial import Test, Trial
+from judge.grading.validation import Inspection, Validate
 from judge.languages.source import Source
 from judge.model.errors import InputError, JudgeFault
 from judge.model.limits import Limits
 from judge.model.problem import Comparison, Problem, Program
+
+if TYPE_CHECKING:
+    from judge.grading.described import Described
+    from judge.inputs import Description
 
 
 class Started:
@@ -53,6 +59,35 @@ class Workshop:
             checker.protocol,
             generous_limits(self.problem.limits),
         )
+
+    @cached_property
+    def described(self) -> "Described | None":
+        if self.problem.input is None:
+            return None
+        from judge.grading.described import Described
+
+        return Described(self.session.cache, self.problem.input, self.file)
+
+    @property
+    def description(self) -> "Description | None":
+        return self.described.description if self.described else None
+
+    @property
+    def file(self) -> str:
+        """How messages name the problem's file."""
+        return str(self.problem.file or self.problem.folder)
+
+    def inspect(self, input: Digest, remember: bool = True) -> Inspection:
+        """Hold an input to the description, and then to the validator program."""
+        if self.described and (violation := self.described.violation(input)):
+            return Inspection(violation)
+        job = self.validation(input, remember)
+        return Inspection(self.session.pool.submit(job) if job else "")
+
+    def validation(self, input: Digest, remember: bool = True) -> Validate | None:
+        if not self.problem.validator:
+            return None
+        return Validate(self.job(self.problem.validator, "validator", input=input), remember)
 
     def job(
         self,

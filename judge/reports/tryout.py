@@ -15,6 +15,9 @@ SHOWN_LINES = 200
 
 _HEADINGS = Text("output", "출력"), Text("reference", "정답")
 _FINISHED = Text("Finished", "실행 완료")
+_INVALID = Text(
+    "this input is invalid, so it has no right answer: ", "올바르지 않은 입력이라 정답이 없습니다: "
+)
 _NO_ANSWER = Text(
     "the reference could not answer this input, which may be invalid: ",
     "정답 프로그램이 실패했습니다. 입력이 올바르지 않을 수 있습니다: ",
@@ -30,6 +33,8 @@ def tryout_lines(tryout: Tryout, locale: Locale, columns: int) -> list[str]:
     outcome = execution.outcome
     usage = terminal.usage_line(format_duration(outcome.cpu), outcome.memory, tryout.limits, locale)
     trouble = _NO_ANSWER + Text(tryout.reference_trouble) if tryout.reference_trouble else Text()
+    if tryout.invalid_input:
+        trouble = _INVALID + Text(tryout.invalid_input)
     details = [
         (terminal.STDERR, terminal.stderr_lines(execution.stderr)),
         (terminal.HINT, tryout.hint.pick(locale).splitlines()),
@@ -53,6 +58,7 @@ def tryout_json(tryout: Tryout, locale: Locale) -> json_report.Json:
         "compiler_output": tryout.build.error or "",
         "output": _start_of(tryout.output) if tryout.output else None,
         "expected": _start_of(tryout.expected) if tryout.expected else None,
+        "invalid_input": tryout.invalid_input or None,
         "stderr": execution.stderr if execution else "",
         "time_ms": json_report.milliseconds(execution.outcome.cpu) if execution else None,
         "memory_kb": execution.outcome.memory // KB if execution else None,
