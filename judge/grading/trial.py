@@ -45,11 +45,12 @@ class Trial(Struct, frozen=True, kw_only=True):
     def perform(self, worker: Worker) -> TestResult:
         output = worker.cache.draft()
         try:
-            return self._attempt(worker, output)
+            return self.attempt(worker, output)
         finally:
             output.unlink(missing_ok=True)
 
-    def _attempt(self, worker: Worker, output: Path) -> TestResult:
+    def attempt(self, worker: Worker, output: Path) -> TestResult:
+        """Leaves what the program printed in `output`."""
         test, stdin = self.test, worker.cache.path(self.test.input)
         program = worker.built(self.source, "the submission")
         stretched = replace(self.limits, cpu=self.limits.cpu * self.overtime)

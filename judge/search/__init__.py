@@ -1,0 +1,1 @@
+"""Finding inputs: random ones, and those that make a program fail."""
