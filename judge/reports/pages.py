@@ -1,22 +1,25 @@
 """HTML pages from the templates beside this file.
 
 Every value that a template prints is made printable and escaped, and a ``Text`` comes out in
-the page's ``locale``. Templates also have ``t(en, ko)`` and the filters ``duration`` and ``size``.
+the page's ``locale``. Templates also have ``t(en, ko)`` and the filters in ``_environment``.
 """
 
 import base64
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from judge.files.writing import replacing
 from judge.model.limits import format_duration, format_size
 from judge.model.text import Locale, Text, printable
+from judge.reports.layout import points
 
 TEMPLATES = Path(__file__).with_name("templates")
+_BLANKS = str.maketrans(" \t", "·→")
 
 
 def render(template_name: str, *, locale: Locale = "en", **values: object) -> str:
@@ -50,8 +53,22 @@ def _environment(locale: Locale) -> Environment:
         auto_reload=False,
     )
     environment.globals.update(locale=locale, t=lambda en, ko: Text(en, ko).pick(locale))
-    environment.filters.update(duration=format_duration, size=format_size, script_hash=_script_hash)
+    environment.filters.update(
+        duration=format_duration,
+        size=format_size,
+        out_of=points,
+        figure=lambda number: f"{round(number, 2):g}",
+        visible_whitespace=_visible_whitespace,
+        script_hash=_script_hash,
+    )
     return environment
+
+
+def _visible_whitespace(line: str) -> Markup:
+    def marked(run: re.Match[str]) -> str:
+        return f'<span class="blank">{run[0].translate(_BLANKS)}</span>'
+
+    return Markup(re.sub(r"[ \t]+", marked, escape(printable(line))))
 
 
 def _script_hash(script: str) -> str:
