@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
@@ -59,6 +60,7 @@ class Suite(NamedTuple):
     tests: tuple[Test, ...]
     partial: bool = False  # some of the problem's tests were left out
     invalid: tuple[InvalidTest, ...] = ()  # those set aside, where the caller asked for that
+    faults: tuple[tuple[str, JudgeFault], ...] = ()  # likewise, tests on which a program failed
 
     @property
     def problem(self) -> Problem:
@@ -82,7 +84,7 @@ def prepare_suite(
 ) -> Suite:
     """Raises JudgeFault if one of the problem's own programs fails or prints an invalid input,
     and FileMistakes for invalid written tests. `set_aside_invalid` puts both kinds of invalid
-    test in `Suite.invalid` instead.
+    test in `Suite.invalid` instead, and the failures in `Suite.faults`.
     """
     progress(_PREPARING, 0, 0)
     drafts = [
@@ -92,33 +94,41 @@ def prepare_suite(
     ]
     _check_selection(selection, drafts, workshop.problem)
     steps = itertools.count()
+    faults: list[tuple[str, JudgeFault]] = []
 
-    def step() -> None:
+    @contextmanager
+    def step(draft: _Draft) -> Iterator[None]:
         progress(_PREPARING, next(steps), 3 * len(drafts))
+        try:
+            yield
+        except JudgeFault as fault:
+            if not set_aside_invalid:
+                raise
+            faults.append((draft.name, fault))
 
     inspected = []
     for draft in drafts:
-        step()
-        input = draft.input()
-        inspected.append((draft, input, workshop.inspect(input)))
+        with step(draft):
+            input = draft.input()
+            inspected.append((draft, input, workshop.inspect(input)))
 
     invalid: list[InvalidTest] = []
     answered = []
     for draft, input, inspection in inspected:
-        step()
-        if complaint := inspection.complaint():
-            invalid.append(_invalid(workshop, draft, complaint))
-        else:
-            answered.append((draft, input, _answer(workshop, draft, input)))
+        with step(draft):
+            if complaint := inspection.complaint():
+                invalid.append(_invalid(workshop, draft, complaint))
+            else:
+                answered.append((draft, input, _answer(workshop, draft, input)))
     if not set_aside_invalid:
         _refuse(invalid)
 
     tests: list[Test] = []
     for draft, input, answer in answered:
-        step()
-        digest = answer.output() if isinstance(answer, Started) else answer
-        tests.append(Test(draft.name, input, digest, draft.sample, draft.group))
-    return Suite(workshop, tuple(tests), bool(selection), tuple(invalid))
+        with step(draft):
+            digest = answer.output() if isinstance(answer, Started) else answer
+            tests.append(Test(draft.name, input, digest, draft.sample, draft.group))
+    return Suite(workshop, tuple(tests), bool(selection), tuple(invalid), tuple(faults))
 
 
 def declared(problem: Problem) -> Iterator[tuple[TestSource, bool, str]]:
