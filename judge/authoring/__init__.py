@@ -1,0 +1,1 @@
+"""A setter's tools: starting a problem, and checking its tests, solutions and checker."""

@@ -1,0 +1,90 @@
+"""judge verify"""
+
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from judge.authoring.findings import error
+from judge.authoring.mutation import Hunt
+from judge.authoring.verify import Verification, verify
+from judge.cli import options
+from judge.cli.status import Status
+from judge.formats.catalog import find_problem, is_read_only, list_problems
+from judge.grading.workshop import Workshop
+from judge.model.errors import InputError
+from judge.model.problem import Problem
+from judge.reports.verification import verification_json, verification_lines
+from judge.settings import Settings
+
+
+@click.command()
+@click.argument("names", metavar="[PROBLEM]...", nargs=-1, shell_complete=options.complete_problem)
+@click.option("--mutate", is_flag=True, help="Also try the tests on slips in the Python solutions.")
+@click.option("--save", is_flag=True, help="Add the inputs that expose mutants to the tests.")
+@click.option(
+    "--seconds",
+    metavar="N",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=3,
+    help="How long to search for each mutant that the tests accept (3).",
+)
+@click.option("--seed", metavar="S", type=int, default=1, help="The seed of that search (1).")
+@click.option("-v", "--verbose", is_flag=True, help="Name every test, and list every mutant.")
+@options.running_options
+def command(
+    invocation: options.Invocation,
+    names: tuple[str, ...],
+    mutate: bool,
+    save: bool,
+    seconds: float,
+    seed: int,
+    verbose: bool,
+) -> Status:
+    """Check each PROBLEM's inputs, answers, generators, solutions and checker.
+
+    With none named, check every problem of the workspace, or else the bundled ones.
+    """
+    for name in () if mutate else ("save", "seconds", "seed"):
+        if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name} works only with --mutate")
+    settings, console = invocation.start()
+    chosen = [find_problem(name, settings) for name in names] or _every_problem(settings)
+    problems = [it for it in chosen if isinstance(it, Problem)]
+    for problem in problems if save else ():
+        if is_read_only(problem, settings):
+            raise InputError(
+                f"{problem.id} is bundled, so tests cannot be saved to it; "
+                f"copy it first with `judge new --from {problem.id}`"
+            )
+
+    hunt = Hunt(seed, seconds, save) if mutate else None
+    folders: list[Path] = [problem.folder for problem in problems]
+    done: list[Verification] = []
+    with options.open_session(settings, console, folders) as session:
+        for it in chosen:
+            if isinstance(it, Problem):
+                it = verify(Workshop(session, it), hunt, console.progress)
+            gap = [""] if done else []
+            console.lines(gap + verification_lines(it, console.locale, console.columns, verbose))
+            done.append(it)
+    console.json({"problems": [verification_json(it, console.locale) for it in done]})
+    return max(map(_status, done))
+
+
+def _every_problem(settings: Settings) -> list[Problem | Verification]:
+    """One that cannot be read has failed already, and does not hold up the others."""
+    listings = list_problems(settings)
+    return [
+        it.problem or Verification(it.id, findings=(error("problem", it.error),))
+        for it in [it for it in listings if not it.bundled] or listings
+    ]
+
+
+def _status(verification: Verification) -> Status:
+    checks = {it.check for it in verification.findings if it.severity == "error"}
+    if "judge" in checks:
+        return Status.JUDGE_ERROR
+    if "problem" in checks:
+        return Status.BAD_INPUT
+    return Status.FAILED if checks else Status.OK
