@@ -59,7 +59,7 @@ def open_session(
     from judge.grading.session import Session
 
     try:
-        with Session(settings, private) as session:
+        with Session(settings, private, click.get_current_context().obj) as session:
             if session.confinement.gaps:
                 console.warn(session.confinement.warning)
             yield session
@@ -74,7 +74,7 @@ def status_of(verdicts: Iterable[Verdict]) -> Status:
     return Status.OK if found <= {Verdict.AC} else Status.FAILED
 
 
-def _parsed_with(parse: Callable[[str], object]) -> Callable[..., object]:
+def parsed_with(parse: Callable[[str], object]) -> Callable[..., object]:
     def convert(context: click.Context, parameter: click.Parameter, text: str | None) -> object:
         try:
             return None if text is None else parse(text)
@@ -124,13 +124,13 @@ limit_options = _stacked(
     click.option(
         "--time-limit",
         metavar="TIME",
-        callback=_parsed_with(parse_duration),
+        callback=parsed_with(parse_duration),
         help="An exact CPU time limit, such as 1s or 500ms.",
     ),
     click.option(
         "--memory-limit",
         metavar="SIZE",
-        callback=_parsed_with(parse_size),
+        callback=parsed_with(parse_size),
         help="An exact memory limit, such as 128MB.",
     ),
 )
