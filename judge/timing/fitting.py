@@ -1,0 +1,137 @@
+"""From times at several sizes to a law of growth.
+
+Fits minimise absolute errors in the logarithm of time: noise multiplies a time, and one bad size
+must not pull the curve. Start-up is the time at the smallest size, which holds a little work
+too, so each form is fitted as `form(size) - form(smallest)`.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean, median
+
+from judge.model.text import Text
+from judge.timing.model import Curve, Fit
+
+POWER, EXPONENTIAL = "power", "exponential"
+# The logarithm of each class, from the logarithm of n.
+CLASSES: dict[str, Callable[[float], float]] = {
+    "log n": lambda x: math.log(x + 1),
+    "√n": lambda x: x / 2,
+    "n": lambda x: x,
+    "n log n": lambda x: x + math.log(x + 1),
+    "n√n": lambda x: 1.5 * x,
+    "n²": lambda x: 2 * x,
+    "n³": lambda x: 3 * x,
+    "n⁴": lambda x: 4 * x,
+}
+FEWEST_POINTS = 3
+_LEAST_RISE = 2.5  # from the least fitted time to the greatest
+_MOST_SCATTER = 0.22  # the mean error of the logarithms
+_WIDEST_MARGIN = 0.3
+_AS_GOOD = 0.06  # more scatter than the free power's, at which a class still makes the predictions
+_EXPONENTS = [step / 100 for step in range(5, 1201)]
+_RATES = [step / 20 for step in range(1, 401)]  # of an exponential, over the span of sizes
+_FOREVER = 100.0  # the logarithm of more seconds than anyone will wait
+
+Times = Mapping[int, float]  # by size
+
+
+class CannotTell(Exception):
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason.en)
+        self.reason = reason
+
+
+def fit_growth(times: Times, smallest: int, startup: float) -> Fit:
+    """`times` are well above `startup`, the time at the size `smallest`. Raises CannotTell."""
+    if len(times) < FEWEST_POINTS:
+        raise CannotTell(
+            Text(
+                f"a fit needs {FEWEST_POINTS} sizes that take clearly longer than start-up "
+                f"and yet end soon; found {len(times)}",
+                f"시작 시간보다 뚜렷이 오래 걸리면서 금방 끝나는 크기가 {FEWEST_POINTS}개 "
+                f"필요한데 {len(times)}개뿐입니다",
+            )
+        )
+    work = {size: times[size] - startup for size in sorted(times)}
+    if max(work.values()) < _LEAST_RISE * min(work.values()):
+        raise CannotTell(
+            Text("the time hardly changes with the size", "크기가 달라져도 시간이 거의 같습니다")
+        )
+    fitter = _Fitter(work, smallest, startup)
+    exponent = fitter.best(POWER, _EXPONENTS)
+    scatter = fitter.scatter(POWER, exponent)
+    span = max(work) - min(work)
+    rate = fitter.best(EXPONENTIAL, [rate / span for rate in _RATES])
+    if exponent > 4.5 and fitter.scatter(EXPONENTIAL, rate) <= min(scatter + 0.02, _MOST_SCATTER):
+        return Fit(fitter.curve(EXPONENTIAL, rate), EXPONENTIAL, None, 0.0)
+
+    margin = max(abs(fitter.without(size).best(POWER, _EXPONENTS) - exponent) for size in work)
+    if scatter > _MOST_SCATTER or margin > _WIDEST_MARGIN * max(1, exponent / 2):
+        raise CannotTell(
+            Text(
+                "the times follow no one curve; the machine is noisy, or the cost depends on "
+                "more than the size",
+                "시간이 한 곡선을 따르지 않습니다. 컴퓨터가 바쁘거나, 크기 말고도 시간을 좌우하는 "
+                "것이 있습니다",
+            )
+        )
+    nearest = min(CLASSES, key=fitter.scatter)
+    # Far beyond the measured sizes, a small error in a free exponent becomes a large one.
+    form = nearest if fitter.scatter(nearest) <= scatter + _AS_GOOD else POWER
+    return Fit(fitter.curve(form, exponent), nearest, exponent, margin)
+
+
+def time_at(curve: Curve, size: float) -> float:
+    logarithm = curve.log_scale + _log_form(curve.form, curve.parameter, size)
+    return curve.base + math.exp(min(logarithm, _FOREVER))
+
+
+def largest_within(curve: Curve, limit: float, low: int, high: int) -> int:
+    """The greatest size from `low` to `high` whose time is in the limit, or else 0."""
+    if time_at(curve, low) > limit:
+        return 0
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if time_at(curve, middle) <= limit else (low, middle - 1)
+    return low
+
+
+def _log_form(form: str, parameter: float, size: float) -> float:
+    if form == EXPONENTIAL:
+        return parameter * size
+    return parameter * math.log(size) if form == POWER else CLASSES[form](math.log(size))
+
+
+class _Fitter:
+    def __init__(self, work: Times, smallest: int, startup: float) -> None:
+        self._work, self._smallest, self._startup = work, smallest, startup
+
+    def without(self, size: int) -> "_Fitter":
+        rest = {other: time for other, time in self._work.items() if other != size}
+        return _Fitter(rest, self._smallest, self._startup)
+
+    def best(self, form: str, parameters: Sequence[float]) -> float:
+        """Absolute errors can tie over a range of parameters, of which the middle is taken."""
+        scatters = [self.scatter(form, parameter) for parameter in parameters]
+        least = min(scatters) + 1e-4
+        return median(p for p, scatter in zip(parameters, scatters, strict=True) if scatter < least)
+
+    def scatter(self, form: str, parameter: float = 0.0) -> float:
+        scales = self._log_scales(form, parameter)
+        middle = median(scales)
+        return fmean(abs(scale - middle) for scale in scales)
+
+    def curve(self, form: str, parameter: float) -> Curve:
+        """It is pinned to the largest sizes, where lower-order terms count least."""
+        log_scale = median(self._log_scales(form, parameter)[-FEWEST_POINTS:])
+        first_work = math.exp(log_scale + _log_form(form, parameter, self._smallest))
+        return Curve(form, parameter, log_scale, self._startup - first_work)
+
+    def _log_scales(self, form: str, parameter: float) -> list[float]:
+        first = _log_form(form, parameter, self._smallest)
+        scales = []
+        for size, work in self._work.items():
+            here = _log_form(form, parameter, size)
+            scales.append(math.log(work) - here - math.log(-math.expm1(min(first - here, -1e-12))))
+        return scales
