@@ -4,10 +4,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from judge.api import InputError, JudgeError, Problem, Result, Verdict, grade, load_problem
+    from judge.api import (
+        InputError,
+        JudgeError,
+        Problem,
+        Result,
+        Verdict,
+        generate,
+        grade,
+        load_problem,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "JudgeError", "Problem", "Result", "Verdict", "grade", "load_problem"]
+__all__ = [
+    "InputError",
+    "JudgeError",
+    "Problem",
+    "Result",
+    "Verdict",
+    "generate",
+    "grade",
+    "load_problem",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,7 +18,16 @@ from judge.model.result import Result
 from judge.model.verdict import Verdict
 from judge.settings import load_settings
 
-__all__ = ["InputError", "JudgeError", "Problem", "Result", "Verdict", "grade", "load_problem"]
+__all__ = [
+    "InputError",
+    "JudgeError",
+    "Problem",
+    "Result",
+    "Verdict",
+    "generate",
+    "grade",
+    "load_problem",
+]
 
 PathLike = str | os.PathLike[str]
 
@@ -42,6 +53,27 @@ def grade(
         _warn_of_gaps(session)
         [result] = grade_files(Workshop(session, problem), [path], language=language)
     return result
+
+
+def generate(
+    problem: Problem | PathLike,
+    seed: int,
+    *,
+    values: Mapping[str, int | str] | None = None,
+    sandbox: bool = True,
+) -> str:
+    """The random input that `judge gen --seed` prints. `values` is its `--set`: {"N": 1000}."""
+    from judge.search.generating import random_inputs
+
+    settings = replace(load_settings(), sandbox=sandbox)
+    if not isinstance(problem, Problem):
+        problem = find_problem(os.fspath(problem), settings)
+    fixed = {name: str(value) for name, value in (values or {}).items()}
+    with closing(Session(settings)) as session:  # not entered, as there may be nothing to run
+        if problem.validator or problem.input is None:
+            _warn_of_gaps(session)
+        [data] = random_inputs(Workshop(session, problem), seed, 1, fixed)
+    return data.decode(errors="surrogateescape")
 
 
 def _warn_of_gaps(session: Session) -> None:

@@ -16,9 +16,14 @@ from judge.model.errors import FileMistakes, InputError, JudgeFault
 from judge.model.problem import GeneratedTests, Problem, Program
 from judge.search.duel import Capture
 
+MOST_REFUSED = 100  # described inputs in a row that a validator program may refuse
+ALL_REFUSED = "the problem's validator refuses every input that is drawn from its `input`"
+
 _REPEATS_FROM_A_PROGRAM = 30  # in a row, before its inputs are taken to have run out
 _ATTEMPTS_TO_FULL_SIZE = 32
 _FEWEST_ATTEMPTS = 8
+_DEAD_ENDS_AT_FIRST = 4
+_COST_OF_A_DEAD_END = 50  # in repeats of a short input
 
 
 class Seen:
@@ -56,27 +61,26 @@ def fresh_input(
     """
     # Enough even draws to find the last of n inputs, in all but one case in many thousands.
     patience = 500.0 + 20 * len(seen)
-    failure = None
-    for attempt in itertools.count():
-        if patience <= 0 and attempt >= _FEWEST_ATTEMPTS:
-            break
+    attempt = dead_ends = 0
+    while patience > 0 or attempt < _FEWEST_ATTEMPTS:
         grown, shape = size, None
-        if size is not None and attempt < _ATTEMPTS_TO_FULL_SIZE:
+        if size is not None and attempt < _ATTEMPTS_TO_FULL_SIZE and not dead_ends:
             grown = min(1.0, size + (attempt / _ATTEMPTS_TO_FULL_SIZE) ** 2)
         elif attempt:
             grown, shape = (1.0, "random") if attempt % 2 else (None, None)
+        own_seed = f"{seed}+{attempt}" if attempt else seed
+        attempt += 1
         try:
-            data = description.generate(
-                f"{seed}+{attempt}" if attempt else seed, fixed, grown, shape
-            )
-        except FileMistakes as error:
-            failure, patience = error, patience - max(patience / 4, 100)
+            data = description.generate(own_seed, fixed, grown, shape)
+        except FileMistakes:
+            dead_ends += 1
+            if not seen and dead_ends == _DEAD_ENDS_AT_FIRST:
+                raise
+            patience -= _COST_OF_A_DEAD_END
             continue
         if seen.is_new(data):
             return data
         patience -= 1 + len(data) / 1000
-    if failure and not seen:
-        raise failure
     return None
 
 

@@ -12,7 +12,7 @@ from judge.grading.attempt import OVERTIME
 from judge.grading.trial import Test
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source
-from judge.model.errors import InputError, JudgeFault
+from judge.model.errors import InputError, JudgeError, JudgeFault
 from judge.model.limits import MB, Limits
 from judge.model.problem import Program
 from judge.model.verdict import Verdict
@@ -72,7 +72,7 @@ class Referee:
                     self._stop(running)
                     outcome = self.alone(contender, data)
                 yield data, outcome
-        except GeneratorExit:
+        except (GeneratorExit, JudgeError):  # an interrupt does not wait
             self._stop(running)
             raise
 

@@ -22,7 +22,7 @@ from judge.model.result import TestResult
 from judge.model.text import Text
 from judge.model.verdict import Verdict
 from judge.search.cases import Cases
-from judge.search.drawing import generators
+from judge.search.drawing import ALL_REFUSED, MOST_REFUSED, generators
 from judge.search.referee import Contender, Referee
 from judge.search.shrinking import Failure, Shrinker
 
@@ -30,7 +30,6 @@ SHRINK_SECONDS = 30.0
 
 _SEARCHING = Text("Trying inputs", "입력을 시험하는 중")
 _MORE_AFTER_A_FAILURE = 100  # generated inputs that are looked through for a smaller one
-_MOST_REFUSED = 200  # in a row
 
 
 class Counterexample(NamedTuple):
@@ -122,10 +121,10 @@ class Stress:
                 progress(_SEARCHING, tried, 0)
                 if outcome and outcome.result.failed:
                     return tried, met, Failure(data, outcome)
-                if refused == _MOST_REFUSED and not tried:
+                if refused == MOST_REFUSED and not tried:
                     break
         if refused and not tried:
-            raise JudgeFault("the problem's validator refuses every input drawn from its `input`")
+            raise JudgeFault(ALL_REFUSED)
         return tried, met, None
 
     def _smallest(
