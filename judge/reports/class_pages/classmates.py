@@ -8,7 +8,8 @@ from judge.classroom.model import Student
 from judge.model.text import Text
 
 _MASK = Text("(another student)", "(다른 학생)")
-_SHORTEST_NUMBER = 4  # digits; a shorter id cannot be told from a count of days or points
+# A shorter name or id cannot be told from an ordinary word, or from a count of days or points.
+_TOO_SHORT = re.compile(r"\d{,3}|[a-z]{,2}|.")
 
 
 class Classmates:
@@ -38,8 +39,5 @@ class Classmates:
 
 def _identifiers(student: Student) -> set[str]:
     words = (student.id, student.name, student.slug, *student.other_ids)
-    return {
-        unicodedata.normalize("NFC", word).lower()
-        for word in words
-        if len(word) >= (_SHORTEST_NUMBER if word.isdigit() else 2)
-    }
+    folded = (unicodedata.normalize("NFC", word).lower() for word in words)
+    return {word for word in folded if not _TOO_SHORT.fullmatch(word)}

@@ -63,7 +63,7 @@ def _listing(path: Path, name: str, characters: int, lines: int) -> Listing:
     try:
         with path.open("rb") as file:
             # The encoding is guessed from the whole file, as it was for grading.
-            data = file.read(LARGEST_SOURCE)
+            data = file.read(min(path.stat().st_size, LARGEST_SOURCE))
     except OSError:
         return Listing(name, remark=_UNREADABLE)
     try:

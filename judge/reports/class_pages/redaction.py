@@ -32,7 +32,6 @@ class Sample(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     time: float
     memory: int
-    stopped: bool
     message: Text
     hint: Text
     input: Excerpt | None
@@ -152,7 +151,6 @@ def _sample(test: TestResult) -> Sample:
         verdict=test.verdict,
         time=test.time,
         memory=test.memory,
-        stopped=test.stopped,
         message=test.message,
         hint=test.hint,
         input=test.input,

@@ -1,0 +1,112 @@
+import tracemalloc
+
+import pytest
+
+from judge.classroom.model import Finding, Student
+from judge.model.result import Difference, Excerpt
+from judge.model.text import Text
+from judge.model.verdict import Verdict
+from judge.reports import pages
+from judge.reports.class_pages import write_class_pages
+from judge.reports.class_pages.listings import MOST_FILES, SourceLister
+from judge.reports.class_pages.overview import Overview
+from tests.reports.classes import ANN, gradebook, publish, ran, work
+
+KOREAN = "# 너비 우선 탐색\nprint(1)\n"
+
+
+def students(count):
+    return [Student(f"{n:05}", f"Example {n}", f"s{n}") for n in range(count)]
+
+
+def test_the_figures_leave_out_judge_errors_and_what_never_ran():
+    graded = [
+        work("AC", ran("a", time=0.01), ran("b", time=2.0)),
+        work("WA", ran("a"), ran("b", "WA", time=0.3), score=99.9),
+        work("TLE", ran("a", "TLE"), ran("b", "TLE")),
+        work("JE", ran("a", "JE"), ran("b", "WA")),
+        work("CE", ran("a", "SKIPPED"), ran("b", "SKIPPED")),
+    ]
+    book = gradebook({student: [it] for student, it in zip(students(5), graded, strict=True)})
+    overview = Overview(book)
+    for row, standing in enumerate(book.standings):
+        overview.add(row, standing, [graded[row]])
+    [problem] = overview.problems
+
+    assert {label.en: n for label, n in problem.scores.bars if n} == {"0+": 2, "90+": 1, "100": 1}
+    assert {label.en: n for label, n in problem.time_bars if n} == {"≤25": 1, "≤100": 1, "over": 1}
+    assert [(test.name, test.rows) for test in problem.hardest] == [("b", [1, 2]), ("a", [2])]
+    assert (problem.programs_run, overview.totals.median) == (3, 49.95)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_source_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    (tmp_path / "a.py").write_bytes(KOREAN.replace("\n", line_end).encode(encoding))
+    [listing] = SourceLister().listings(tmp_path / "a.py")
+    assert (listing.text, listing.line_numbers, listing.remark) == (KOREAN[:-1], "1\n2", Text())
+
+
+def test_a_folder_shows_programs_first_and_follows_no_link(tmp_path):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    (tmp_path / "answers.py").write_text("private")
+    (folder / "a.py").symlink_to(tmp_path / "answers.py")
+    (folder / "b.png").write_bytes(b"\x89PNG\0\0\0\x81")
+    (folder / "z.py").write_text("pass")
+    for number in range(30):
+        (folder / f"data{number}.txt").write_text("1")
+    listings = SourceLister().listings(folder)
+    assert [(it.name, it.text) for it in listings[:2]] == [("z.py", "pass"), ("b.png", "")]
+    assert len(listings) == MOST_FILES + 1
+    assert "sources/" in listings[-1].remark.en
+
+
+def test_a_source_that_has_gone_is_reported(tmp_path):
+    report = publish(tmp_path, {ANN: [work(path=tmp_path / "gone.py")]})
+    assert "could not be read" in report.read_text(encoding="utf-8")
+
+
+def test_what_one_submission_adds_is_bounded(tmp_path):
+    huge = "x" * 1_000_000
+    (tmp_path / "a.py").write_text(huge)
+    lines = Excerpt((huge, huge))
+    details = {"input": lines, "difference": Difference(Text(), lines, lines, 1, 1), "stderr": huge}
+    graded = work(
+        "WA",
+        *(ran(f"t{n}", "WA", message=Text(huge), **details) for n in range(40)),
+        path=tmp_path / "a.py",
+        finding=Finding(huge, huge, huge, Verdict.WA, False),
+        compiler_output=huge,
+    )
+    assert publish(tmp_path, {ANN: [graded]}).stat().st_size < 150_000
+
+
+def test_memory_does_not_grow_with_the_report(tmp_path):
+    (tmp_path / "a.py").write_text("x" * 30_000)
+    book = gradebook({student: [work()] for student in students(100)})
+    publish(tmp_path, {ANN: [work()]})  # compiles the templates
+
+    def work_of(student, problem):
+        return work("CE", compiler_output=student.id * 4000, path=tmp_path / "a.py")
+
+    tracemalloc.start()
+    try:
+        write_class_pages(book, work_of, tmp_path, "en")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < (tmp_path / "report.html").stat().st_size / 4
+
+
+def test_an_empty_class_has_a_report(tmp_path):
+    assert "No student matches" in publish(tmp_path / "new", {}).read_text(encoding="utf-8")
+
+
+def test_a_page_that_fails_leaves_the_old_one(tmp_path):
+    report = publish(tmp_path, {ANN: [work()]})
+    before = report.read_bytes()
+    with pytest.raises(Exception, match="'book' is undefined"):
+        pages.stream(report, "class/report.html")
+    assert report.read_bytes() == before
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["feedback", "report.html"]
