@@ -1,57 +1,20 @@
-"""The `judge` command: finds the subcommand, and turns every failure into an exit status."""
+"""The `judge` process: what must happen before the slow imports, and after everything."""
 
+import gc
 import io
-import os
 import signal
 import sys
-from importlib import import_module
+from contextlib import ExitStack
 from types import FrameType
 
-import click
-
-from judge import __version__
 from judge.cli.status import Status
 
-# The summaries live here so that --help imports none of the commands.
-COMMANDS = {
-    "grade": "Grade submissions on a problem's tests.",
-    "run": "Run a program on one input, beside the reference.",
-    "list": "List the problems.",
-    "show": "Show a problem's statement.",
-    "init": "Start a workspace.",
-    "doctor": "Check the toolchains and the confinement.",
-    "cache": "Show or clear the cache.",
-}
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_RUN_PROGRAMS = {"grade", "run", "class", "gen", "stress", "time", "verify"}
 
 
 class Interrupted(BaseException):
     """Unlike KeyboardInterrupt, click lets this pass."""
-
-
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"judge.cli.{cmd_name}_command").command
-        command.name, command.short_help = cmd_name, COMMANDS[cmd_name]
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, message="classjudge %(version)s")
-def judge() -> None:
-    """Grade programs as an online judge does, on your own machine.
-
-    Try: judge grade hide-and-seek solution.py
-    """
 
 
 def main() -> None:
@@ -61,27 +24,28 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(50_000)  # importing makes many objects and no garbage
     try:
-        status = _dispatch()
+        status = _run_command()
         _ignore_stop_signals()
     except Interrupted:
-        click.echo("\ninterrupted", err=True)
+        print("\ninterrupted", file=sys.stderr)
         status = Status.INTERRUPTED
+    gc.freeze()  # spares the interpreter a last collection
     sys.exit(status)
 
 
-def _dispatch() -> int:
-    try:
-        return int(judge.main(prog_name="judge", standalone_mode=False) or Status.OK)
-    except click.ClickException as error:
-        error.show()
-        return Status.BAD_INPUT
-    except Exception as error:
-        if os.environ.get("JUDGE_DEBUG"):
-            raise
-        from judge.cli.console import report_error
+def _run_command() -> int:
+    with ExitStack() as cleanup:
+        head_start = None
+        if _RUN_PROGRAMS.intersection(sys.argv[1:2]):
+            from judge.sandbox.startup import HeadStart
 
-        return report_error(error)
+            head_start = HeadStart()
+            cleanup.callback(head_start.discard)
+        from judge.cli.commands import dispatch
+
+        return dispatch(head_start)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:

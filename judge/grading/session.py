@@ -16,6 +16,7 @@ from judge.languages.source import SourceReader
 from judge.languages.table import LanguageTable
 from judge.model.result import Confinement
 from judge.sandbox.spec import UNCONFINED, Guards
+from judge.sandbox.startup import HeadStart
 from judge.settings import Settings
 
 
@@ -26,7 +27,7 @@ class Session:
         self,
         settings: Settings,
         private: Iterable[Path] = (),
-        guards: Guards | None = None,
+        head_start: HeadStart | None = None,
     ) -> None:
         self.settings = settings
         self.languages = LanguageTable(settings.languages)
@@ -36,10 +37,8 @@ class Session:
         secrets = (Path(os.path.expanduser("~")), settings.cache_dir, bundled_folder(), *workspace)
         hidden = tuple(dict.fromkeys(os.path.realpath(path) for path in (*secrets, *private)))
         self.builder = Builder(self.cache, hidden)
-        chosen = guards or _guards(settings)
-        self.pool = LocalPool(
-            settings.jobs, lambda: Worker(self.cache, self.builder, chosen, hidden)
-        )
+        guards = _guards(settings)
+        self.pool = LocalPool(settings.jobs, lambda: Worker(self.builder, guards, head_start))
 
     def __enter__(self) -> "Session":
         try:

@@ -1,9 +1,9 @@
 """What a job is performed with: a sandbox of its own, and its machine's cache and builder."""
 
-import socket
+import platform
 from typing import Protocol, TypeVar
 
-from judge.cache import Cache, Digest
+from judge.cache import Digest
 from judge.languages.builder import Builder, CompileError
 from judge.languages.program import Built
 from judge.languages.source import Source
@@ -12,6 +12,7 @@ from judge.model.language import Language
 from judge.model.result import Site
 from judge.sandbox.client import LauncherDied, Sandbox
 from judge.sandbox.spec import Guards
+from judge.sandbox.startup import HeadStart
 
 R_co = TypeVar("R_co", covariant=True)
 R = TypeVar("R")
@@ -33,11 +34,11 @@ class Job(Protocol[R_co]):
 
 
 class Worker:
-    def __init__(self, cache: Cache, builder: Builder, guards: Guards, hidden: tuple[str, ...]):
-        self.cache, self.builder, self.hidden = cache, builder, hidden
+    def __init__(self, builder: Builder, guards: Guards, head_start: HeadStart | None) -> None:
+        self.builder, self.cache, self.hidden = builder, builder.cache, builder.hidden
         self._guards = guards
         self._abandoned = False
-        self.sandbox = Sandbox(guards)
+        self.sandbox = Sandbox(guards, head_start)
 
     def perform(self, job: Job[R]) -> R:
         """Raises JudgeFault for any failure that is not the program's own."""
@@ -64,7 +65,7 @@ class Worker:
 
     def site(self, language: Language) -> Site:
         version = self.builder.toolchain(language).version
-        return Site(socket.gethostname(), version, self.sandbox.confinement)
+        return Site(platform.node(), version, self.sandbox.confinement)
 
     def abandon(self) -> None:
         """From any thread: stop the run in hand."""

@@ -35,7 +35,7 @@ class Builder:
     """Shared by a pool's threads, each of which brings its own sandbox."""
 
     def __init__(self, cache: Cache, hidden: Sequence[str]) -> None:
-        self._cache, self._hidden = cache, tuple(hidden)
+        self.cache, self.hidden = cache, tuple(hidden)
         self._toolchains: dict[Digest, Toolchain] = {}
         self._folders: dict[Digest, Path] = {}  # already checked against their hashes
         self._locks: defaultdict[Digest, threading.Lock] = defaultdict(threading.Lock)
@@ -45,7 +45,7 @@ class Builder:
         key = key_of(language)
         with self._lock(key):
             if key not in self._toolchains:
-                self._toolchains[key] = find_toolchain(language, self._cache)
+                self._toolchains[key] = find_toolchain(language, self.cache)
         return self._toolchains[key]
 
     def build(self, source: Source, sandbox: Sandbox) -> Built | CompileError:
@@ -57,18 +57,18 @@ class Builder:
         language = source.language
         if language.self_test:
             name = "Main.java" if language.family == "java" else f"main{language.extensions[0]}"
-            probe = Source(language, {name: self._cache.hold(language.self_test.encode())}, name)
+            probe = Source(language, {name: self.cache.hold(language.self_test.encode())}, name)
             if isinstance(failure := self._build(probe, sandbox), CompileError):
                 raise JudgeFault(
                     f"{language.name} cannot build a correct program:\n{failure.output}"
                 )
-        self._cache.remember(self._key(source, sandbox), result)
+        self.cache.remember(self._key(source, sandbox), result)
         return CompileError(with_original_names(result.output, source))
 
     def _build(self, source: Source, sandbox: Sandbox) -> Built | CompileError:
         key = self._key(source, sandbox)
         with self._lock(key):
-            made = self._find(key) or self._cache.recall(key, CompileError)
+            made = self._find(key) or self.cache.recall(key, CompileError)
             made = made or self._compile(key, source, sandbox)
         if isinstance(made, CompileError):
             return made
@@ -80,8 +80,8 @@ class Builder:
         return key_of("build", source.identity, toolchain, sandbox.confinement.isolated)
 
     def _compile(self, key: Digest, source: Source, sandbox: Sandbox) -> Path | CompileError:
-        language, draft = source.language, self._cache.draft()
-        files = {name: str(self._cache.path(digest)) for name, digest in source.files.items()}
+        language, draft = source.language, self.cache.draft()
+        files = {name: str(self.cache.path(digest)) for name, digest in source.files.items()}
         if not language.compile:
             for name, path in files.items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -120,18 +120,18 @@ class Builder:
         try:
             if found := self._find(key):
                 return found
-            wanted = self._cache.recall(key, int) or 0
-            self._cache.remember(key, wanted + 1)
+            wanted = self.cache.recall(key, int) or 0
+            self.cache.remember(key, wanted + 1)
             if wanted < warmup.after:
                 return None
             files = {
-                name: str(self._cache.path(self._cache.hold(text.encode())))
+                name: str(self.cache.path(self.cache.hold(text.encode())))
                 for name, text in warmup.files.items()
             }
-            draft = self._cache.draft()
+            draft = self.cache.draft()
             if self._run(language, warmup.compile, {}, files, None, draft, sandbox)[0].succeeded:
                 return self._keep(key, draft)
-            self._cache.remember(key, -100)  # this toolchain cannot do it; try again much later
+            self.cache.remember(key, -100)  # this toolchain cannot do it; try again much later
             return None
         finally:
             lock.release()
@@ -139,7 +139,7 @@ class Builder:
     def _gains_from(self, warmup: Warmup, source: Source) -> bool:
         if not warmup.copy and "{warm}" not in source.language.compile:
             return False
-        texts = (self._cache.path(digest).read_text("utf-8") for digest in source.files.values())
+        texts = (self.cache.path(digest).read_text("utf-8") for digest in source.files.values())
         return not warmup.when or all(re.search(warmup.when, text) for text in texts)
 
     def _run(
@@ -152,7 +152,7 @@ class Builder:
         keep: Path,
         sandbox: Sandbox,
     ) -> tuple[Outcome, str]:
-        toolchain, stdout = self.toolchain(language), self._cache.draft()
+        toolchain, stdout = self.toolchain(language), self.cache.draft()
         values = {**commands.placeholders(toolchain, _COMPILER_MEMORY), **values}
         program, *arguments = commands.expand(template, values)
         seconds = language.compile_seconds
@@ -166,7 +166,7 @@ class Builder:
             files=files,
             keep=str(keep),
             readable=(*toolchain.readable, *([str(warm)] if warm else [])),
-            hidden=(*toolchain.hidden, *self._hidden),
+            hidden=(*toolchain.hidden, *self.hidden),
         )
         [outcome] = sandbox.run(run)
         with stdout.open("rb") as file:
@@ -175,14 +175,14 @@ class Builder:
         return outcome, printable_bytes(output.replace(b"\r\n", b"\n")).rstrip()
 
     def _find(self, key: Digest) -> Path | None:
-        if key not in self._folders and (folder := self._cache.find_folder(key)):
+        if key not in self._folders and (folder := self.cache.find_folder(key)):
             self._folders[key] = folder
         return self._folders.get(key)
 
     def _keep(self, key: Digest, draft: Path) -> Path:
         for path in draft.rglob("*"):
             path.chmod(0o755)  # a confined linker cannot set the run bit itself
-        self._folders[key] = self._cache.keep_folder(key, draft)
+        self._folders[key] = self.cache.keep_folder(key, draft)
         return self._folders[key]
 
     def _lock(self, key: Digest) -> threading.Lock:

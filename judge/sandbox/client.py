@@ -1,26 +1,18 @@
 """The grader's handle on one launcher process."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
-from msgspec import json, msgpack
+from msgspec import msgpack
 
 from judge.model.errors import JudgeFault
 from judge.model.result import Confinement
-from judge.sandbox import wire
+from judge.sandbox import startup, wire
 from judge.sandbox.scratch import remove_tree
 from judge.sandbox.spec import Guards, Outcome, Reply, Run
 
-_BOOT = (
-    "import sys; sys.path += sys.argv[3:];"
-    "from judge.sandbox.launcher import main; main(*sys.argv[1:3])"
-)
 _REPLY = msgpack.Decoder(Reply)
 
 
@@ -35,21 +27,14 @@ class Sandbox:
     grader was killed, it ends what it was running and removes `folder`.
     """
 
-    def __init__(self, guards: Guards) -> None:
+    def __init__(self, guards: Guards, head_start: startup.HeadStart | None = None) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="classjudge-")).resolve()
         self._confinement: Confinement | None = None
         self._sending = threading.Lock()
-        options = [str(self.folder), json.encode(guards).decode(), *_package_roots()]
-        self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, *options],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C then reaches the grader alone, which winds down in order.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self.process = (head_start and head_start.take()) or startup.start_launcher()
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
+        self._send((str(self.folder), guards))
 
     @property
     def confinement(self) -> Confinement:
@@ -58,8 +43,7 @@ class Sandbox:
     def run(self, *runs: Run) -> tuple[Outcome, ...]:
         """Make one run, or two at once with each one's output as the other's input."""
         self._await_greeting()
-        with self._sending, suppress(OSError, ValueError):  # a dead launcher shows on reading
-            wire.send(self._requests, runs)
+        self._send(runs)
         reply = _REPLY.decode(self._receive())
         if reply.fault:
             raise JudgeFault(reply.fault)
@@ -85,15 +69,12 @@ class Sandbox:
             self._confinement = msgpack.decode(self._receive(), type=Confinement)
         return self._confinement
 
+    def _send(self, message: object) -> None:
+        with self._sending, suppress(OSError, ValueError):  # a dead launcher shows on reading
+            wire.send(self._requests, message)
+
     def _receive(self) -> bytes:
         message = wire.receive(self._replies)
         if message is None:
             raise LauncherDied("the process that launches programs died")
         return message
-
-
-def _package_roots() -> list[str]:
-    """Where the launcher's imports live. It skips `site`, which is slow."""
-    specs = (find_spec(name) for name in ("judge", "msgspec", "psutil"))
-    origins = (spec.origin for spec in specs if spec and spec.origin)
-    return list(dict.fromkeys(os.path.dirname(os.path.dirname(path)) for path in origins))

@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 
-from msgspec import json, msgpack
+from msgspec import msgpack
 
 from judge.sandbox import wire
 from judge.sandbox.host import Abandoned, Host
@@ -13,9 +13,10 @@ from judge.sandbox.spec import Guards, Reply, Run
 from judge.sandbox.supervisor import supervise
 
 
-def main(folder: str, encoded_guards: str) -> None:
-    guards = json.decode(encoded_guards, type=Guards)
-    os.chdir(os.path.abspath(os.sep))  # the shell would pass the grader's folder on as OLDPWD
+def main() -> None:
+    if not (orders := wire.receive(sys.stdin.buffer)):
+        return
+    folder, guards = msgpack.decode(orders, type=tuple[str, Guards])
     try:
         if sys.platform == "linux" and not guards.portable and _has_pidfd():
             from judge.sandbox.linux.keeper import keep

@@ -9,19 +9,18 @@ import psutil
 import pytest
 
 from judge.model.limits import MB
-from judge.sandbox import client
+from judge.sandbox import client, startup
 from judge.sandbox.spec import Run, RunLimits
 
 NOBODY = 65534
 
 # The interpreter may lie where only root can read, so the launcher imports all before it drops.
 DROP_ROOT = f"""
-import ctypes, os, shutil, sys; sys.path += sys.argv[3:]
+import ctypes, os, shutil, sys; sys.path += sys.argv[1:]
 import judge.sandbox.launcher, judge.sandbox.linux.keeper
-os.chown(sys.argv[1], {NOBODY}, {NOBODY})
 os.setgroups([]); os.setgid({NOBODY}); os.setuid({NOBODY})
 ctypes.CDLL(None).prctl(4, 1, 0, 0, 0)  # dumpable again, as after an ordinary login
-judge.sandbox.launcher.main(*sys.argv[1:3])
+judge.sandbox.launcher.main()
 """
 
 
@@ -30,11 +29,13 @@ class Bench:
 
     def __init__(self, guards, probe, unprivileged):
         self.user = NOBODY if unprivileged and os.geteuid() == 0 else os.geteuid()
+        self.folder = self.own(Path(tempfile.mkdtemp(dir=probe.parent)))
         with pytest.MonkeyPatch.context() as patch:
             if self.user != os.geteuid():
-                patch.setattr(client, "_BOOT", DROP_ROOT)
+                patch.setattr(startup, "_BOOT", DROP_ROOT)
+                home = self.own(Path(tempfile.mkdtemp(dir=self.folder)))
+                patch.setattr(tempfile, "mkdtemp", lambda prefix: home)
             self.sandbox = client.Sandbox(guards)
-        self.folder = self.own(Path(tempfile.mkdtemp(dir=probe.parent)))
         self.probe = Path(shutil.copy(probe, self.folder))
 
     def own(self, path):

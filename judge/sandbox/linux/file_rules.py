@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 
 from judge.sandbox.host import Streams
 from judge.sandbox.linux.landlock import OWN, READ, READ_DIR, READ_FILE, WRITE, Rule
@@ -16,35 +15,44 @@ _SYSTEM = (
     *("/dev/zero", "/dev/random", "/dev/urandom"),
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"),
 )
+_POLICIES_KEPT = 2  # a submission's and its checker's
 
 
-def rules_for(
-    readable: tuple[str, ...], hidden: tuple[str, ...], streams: Streams, scratch: Scratch
-) -> Iterator[Rule]:
-    yield from _reading_rules(readable, hidden)
-    yield from ((folder, OWN) for folder in scratch.writable)
-    yield os.devnull, WRITE
-    # Opening /dev/stdin and its like opens the file behind it afresh.
-    yield streams.stdin, READ_FILE
-    yield streams.stdout, WRITE
-    yield streams.stderr, WRITE
+class FileRules:
+    """Keeps the paths of recent policies open, since one program runs on many tests."""
+
+    def __init__(self) -> None:
+        self._system = dict.fromkeys(os.path.realpath(p) for p in _SYSTEM if os.path.exists(p))
+        self._recent: dict[tuple[tuple[str, ...], ...], list[Rule]] = {}
+
+    def for_run(
+        self, readable: tuple[str, ...], hidden: tuple[str, ...], streams: Streams, scratch: Scratch
+    ) -> list[Rule]:
+        key = readable, hidden, scratch.writable
+        lasting = self._recent.pop(key, None) or self._open(*key)
+        self._recent[key] = lasting
+        if len(self._recent) > _POLICIES_KEPT:
+            for rule in self._recent.pop(next(iter(self._recent))):
+                os.close(rule.handle)
+        # Opening /dev/stdin and its like opens the file behind it afresh.
+        return [*lasting, *map(Rule.on, streams, (READ_FILE, WRITE, WRITE))]
+
+    def _open(
+        self, readable: tuple[str, ...], hidden: tuple[str, ...], writable: tuple[str, ...]
+    ) -> list[Rule]:
+        # Working in /usr/lib itself must not hide the C library.
+        secrets = [path for path in hidden if path not in self._system]
+        roots = self._system | dict.fromkeys(map(os.path.realpath, readable))
+        grants = [grant for root in roots for grant in _carve(root, secrets)]
+        rules = []
+        for path, rights in (*grants, *((folder, OWN) for folder in writable), (os.devnull, WRITE)):
+            # A rule only allows, so one less is safe.
+            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                rules.append(Rule.on(os.open(path, os.O_PATH), rights))
+        return rules
 
 
-@lru_cache(maxsize=16)
-def _reading_rules(readable: tuple[str, ...], hidden: tuple[str, ...]) -> tuple[Rule, ...]:
-    system = _system_roots()
-    # Working in /usr/lib itself must not hide the C library.
-    secrets = [path for path in hidden if path not in system]
-    roots = dict.fromkeys((*system, *map(os.path.realpath, readable)))
-    return tuple(rule for root in roots for rule in _carve(root, secrets))
-
-
-@lru_cache(maxsize=1)
-def _system_roots() -> tuple[str, ...]:
-    return tuple(dict.fromkeys(os.path.realpath(path) for path in _SYSTEM if os.path.exists(path)))
-
-
-def _carve(root: str, hidden: list[str]) -> Iterator[Rule]:
+def _carve(root: str, hidden: list[str]) -> Iterator[tuple[str, int]]:
     """Landlock only allows, so a secret inside a folder is left out by allowing all around it."""
     inside = [path for path in hidden if path.startswith(root.rstrip("/") + "/")]
     if not inside:

@@ -4,6 +4,7 @@ import os
 import stat
 import struct
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from judge.sandbox.linux.libc import syscall
 
@@ -22,7 +23,21 @@ READ = EXECUTE | READ_FILE | READ_DIR
 WRITE = WRITE_FILE | READ_FILE | _TRUNCATE
 OWN = (_FIRST_RIGHTS | _REFER | _TRUNCATE) & ~(_MAKE_CHAR | _MAKE_BLOCK)
 
-Rule = tuple[str | int, int]  # a path or an open file, and the rights on all beneath it
+_RULE = struct.Struct("=Qi")
+
+
+class Rule(NamedTuple):
+    """Rights on an open file, or on all beneath an open folder."""
+
+    handle: int
+    rights: int
+
+    @classmethod
+    def on(cls, handle: int, rights: int) -> "Rule":
+        mode = os.fstat(handle).st_mode
+        if stat.S_ISFIFO(mode):  # Landlock leaves pipes alone
+            return cls(handle, 0)
+        return cls(handle, rights if stat.S_ISDIR(mode) else rights & _FILE_RIGHTS)
 
 
 def abi_version() -> int:
@@ -40,8 +55,9 @@ def create_ruleset(abi: int, rules: Iterable[Rule]) -> int:
     attributes = struct.pack("=QQQ", handled, tcp, scoped)
     ruleset = syscall(_CREATE_RULESET, attributes, len(attributes), 0)
     try:
-        for target, rights in rules:
-            _allow(ruleset, target, rights & handled)
+        for handle, rights in rules:
+            if rights:
+                syscall(_ADD_RULE, ruleset, _PATH_BENEATH, _RULE.pack(rights & handled, handle), 0)
     except OSError:
         os.close(ruleset)
         raise
@@ -50,17 +66,3 @@ def create_ruleset(abi: int, rules: Iterable[Rule]) -> int:
 
 def restrict_thread(ruleset: int) -> None:
     syscall(_RESTRICT_SELF, ruleset, 0)
-
-
-def _allow(ruleset: int, target: str | int, rights: int) -> None:
-    try:
-        handle = os.dup(target) if isinstance(target, int) else os.open(target, os.O_PATH)
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
-        return  # a rule only allows, so one less is safe
-    try:
-        mode = os.fstat(handle).st_mode
-        if not stat.S_ISFIFO(mode):  # Landlock leaves pipes alone
-            rights &= ~0 if stat.S_ISDIR(mode) else _FILE_RIGHTS
-            syscall(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights, handle), 0)
-    finally:
-        os.close(handle)

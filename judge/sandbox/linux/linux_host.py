@@ -1,6 +1,7 @@
 """The Linux launcher's side of a run: confine it, start it and wait on it."""
 
 import os
+import resource
 import select
 import sys
 import time
@@ -11,7 +12,7 @@ from judge.sandbox.host import Abandoned, Child, Streams
 from judge.sandbox.linux import landlock, namespaces
 from judge.sandbox.linux.child import LinuxChild
 from judge.sandbox.linux.confiner import Confiner
-from judge.sandbox.linux.file_rules import rules_for
+from judge.sandbox.linux.file_rules import FileRules
 from judge.sandbox.linux.libc import adopt_orphans
 from judge.sandbox.linux.spawning import start_held
 from judge.sandbox.process_setup import environment
@@ -22,8 +23,11 @@ from judge.sandbox.spec import Guards, Run
 class LinuxHost:
     def __init__(self, folder: str, guards: Guards, in_namespaces: bool) -> None:
         adopt_orphans()
+        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]  # each rule keeps one open
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self._in_namespaces = in_namespaces
         self._confiner = Confiner(guards, in_namespaces)
+        self._files = FileRules()
         self._running: list[LinuxChild] = []
         self.confinement = self._confiner.describe()
         self.folder = self.reach(folder)
@@ -47,7 +51,9 @@ class LinuxHost:
         ruleset = None
         if abi := self._confiner.landlock_abi:
             readable, hidden = (tuple(map(self.reach, each)) for each in (run.readable, run.hidden))
-            ruleset = landlock.create_ruleset(abi, rules_for(readable, hidden, streams, scratch))
+            ruleset = landlock.create_ruleset(
+                abi, self._files.for_run(readable, hidden, streams, scratch)
+            )
         try:
             variables = environment(run, scratch)
             held = start_held(self._confiner, ruleset, run.argv, variables, scratch.work, streams)

@@ -76,15 +76,21 @@ def compile_filter(
     if guard_signals:
         rules |= dict.fromkeys(SIGNAL_CALLS, _answer(ask))
 
-    dispatch = _load_word(0) + _when(_IF_ABOVE, NEWEST_KNOWN, _answer(_ERRNO | errno.ENOSYS))
-    numbered = {
-        number: rules[name] for name, number in architecture.numbers.items() if name in rules
-    }
-    for number, body in numbered.items():
-        dispatch += _when(_IF_EQUAL, number, body)
+    names = {number: name for name, number in architecture.numbers.items()}
+    bodies = [rules.get(names.get(n, ""), _answer(_ALLOW)) for n in range(NEWEST_KNOWN + 1)]
+    bodies.append(_answer(_ERRNO | errno.ENOSYS))
+    spans = [(n, body) for n, body in enumerate(bodies) if not n or body != bodies[n - 1]]
     # Another architecture's calls have other numbers, and would slip past.
     foreign = [*_load_word(4), _op(_IF_EQUAL, architecture.audit_id, yes=1), *_answer(_KILL)]
-    return b"".join(foreign + dispatch + _answer(_ALLOW))
+    return b"".join(foreign + _load_word(0) + _search(spans))
+
+
+def _search(spans: list[tuple[int, Code]]) -> Code:
+    """A binary search, since the kernel runs the filter on every number when it is installed."""
+    if len(spans) == 1:
+        return spans[0][1]
+    low, high = spans[: len(spans) // 2], spans[len(spans) // 2 :]
+    return _when(_IF_ABOVE, high[0][0] - 1, _search(high)) + _search(low)
 
 
 def restrict_thread(architecture: Architecture, code: bytes, flags: int) -> int:

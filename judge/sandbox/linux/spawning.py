@@ -5,13 +5,13 @@ there for the sake of the memory figure: the kernel's peak starts from the size 
 forked, and a shell is tiny. It is then killed, so that the launcher adopts the program.
 """
 
+import _thread
 import os
 import queue
 import select
 import signal
 import socket
 import struct
-import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,26 +43,23 @@ def start_held(
     line, far_end = socket.socketpair()
     line.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # the kernel says who is calling
     gates: queue.SimpleQueue[Gate | None] = queue.SimpleQueue()
-    results: list[int | Exception] = []
+    results: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
 
     def confine_and_spawn() -> None:
         try:
             gates.put(confiner.confine_thread(ruleset))
             shell = ["/bin/sh", "-c", _HOLD, folder, *argv]
-            results.append(spawn(shell, environment, [*streams, far_end.fileno()]))
+            results.put(spawn(shell, environment, [*streams, far_end.fileno()]))
         except Exception as error:
-            results.append(error)
+            results.put(error)
             gates.put(None)
         finally:
             far_end.close()
 
-    thread = threading.Thread(target=confine_and_spawn)
-    thread.start()
+    _thread.start_new_thread(confine_and_spawn, ())  # threading's handshakes would cost 5% of a run
     gate = gates.get()
     pid = _await_caller(line, gate)
-    thread.join()
-
-    [shell] = results
+    shell = results.get()
     if isinstance(shell, int):
         os.kill(shell, signal.SIGKILL)
         os.waitpid(shell, 0)
