@@ -62,6 +62,12 @@ def test_a_folder_shows_programs_first_and_follows_no_link(tmp_path):
     assert "sources/" in listings[-1].remark.en
 
 
+def test_a_stray_nul_is_shown_in_its_place(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"print(1)\0")
+    report = publish(tmp_path, {ANN: [work(path=tmp_path / "a.py")]})
+    assert "print(1)\\x00" in report.read_text(encoding="utf-8")
+
+
 def test_a_source_that_has_gone_is_reported(tmp_path):
     report = publish(tmp_path, {ANN: [work(path=tmp_path / "gone.py")]})
     assert "could not be read" in report.read_text(encoding="utf-8")

@@ -24,8 +24,9 @@ class Page:
         return self.driver.find_element("css selector", selector)
 
     def texts(self, selector):
-        found = self.driver.find_elements("css selector", selector)
-        return [element.text for element in found if element.is_displayed()]
+        script = """return [...document.querySelectorAll(arguments[0])]
+            .filter((it) => it.checkVisibility()).map((it) => it.innerText)"""
+        return [" ".join(text.split()) for text in self.driver.execute_script(script, selector)]
 
     def press(self, *keys):
         for key in keys:
@@ -135,7 +136,7 @@ def test_a_cell_opens_its_details_which_link_to_the_feedback(report):
 
 
 def test_students_text_stays_text(page, tmp_path):
-    raw = "</template></script></pre></title>\"'><u id=x>{{7*7}}&amp;\u202e\udcff"
+    raw = "<!--<script></template></script></pre></title>\"'><u id=x>{{7*7}}&amp;\u202e\udcff"
     shown = raw.replace("\u202e", "\\u202e").replace("\udcff", "\\xff")
     (tmp_path / "a.py").write_bytes(f"\n{raw}\udc81\n".encode(errors="surrogateescape"))
     text, lines, student = Text(raw), Excerpt((raw,)), Student(raw, raw + "!", "odd")

@@ -17,6 +17,8 @@ MOST_FILES = 12
 MOST_CHARACTERS = 32_000
 MOST_LINES = 1000
 
+_STRAY_NULS = 2  # so few are a slip that the reader should see, not the mark of a binary file
+
 _CUT = Text("The rest is in sources/.", "나머지는 sources/ 폴더에 있습니다.")
 _NOT_TEXT = Text("This is not text.", "텍스트 파일이 아닙니다.")
 _UNREADABLE = Text("This could not be read.", "읽을 수 없습니다.")
@@ -69,7 +71,7 @@ def _listing(path: Path, name: str, characters: int, lines: int) -> Listing:
     try:
         text, _ = decode(data)
     except ValueError:
-        if b"\0" in data:
+        if data.count(0) > _STRAY_NULS:
             return Listing(name, remark=_NOT_TEXT)
         text = data.decode("utf-8", "surrogateescape")
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")

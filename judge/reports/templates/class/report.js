@@ -63,7 +63,7 @@ function neighbour(row, step) {
 function openStudent(row, column) {
   const pane = byId("student");
   opened = { row, column };
-  pane.replaceChildren(byId(`student-${row.dataset.row}`).content.cloneNode(true));
+  pane.innerHTML = byId(`student-${row.dataset.row}`).text; // escaped when it was written
   byId("previous").disabled = !neighbour(row, -1);
   byId("next").disabled = !neighbour(row, 1);
   if (!dialog.open) dialog.showModal();
