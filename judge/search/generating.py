@@ -37,7 +37,8 @@ def random_inputs(
     if workshop.description:
         return itertools.islice(_described(workshop, workshop.description, seed, fixed), count)
     if fixed:
-        raise InputError(f"{workshop.problem.id} has no `input` description for --set to act on")
+        name = workshop.problem.id
+        raise InputError(f"{name} has no `input` description to set values in")
     ahead = min(count, workshop.session.pool.size)
     return itertools.islice(drawing.generated_inputs(workshop, seed, drawing.Seen(), ahead), count)
 
@@ -50,7 +51,7 @@ def files_for(folder: Path, seed: int, count: int, overwrite: bool) -> list[Test
     if taken and not overwrite:
         subject = f"and {len(taken) - 1} more exist" if taken[1:] else "exists"
         raise InputError(
-            f"{taken[0]} {subject} already; add --force to overwrite, or use another --seed or --out"
+            f"{taken[0]} {subject} already; add --force, or use another --seed or --out"
         )
     for path in filter(os.path.isdir, taken):
         raise InputError(f"{path} is a folder; move it, or use another --seed or --out")

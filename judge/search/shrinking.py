@@ -2,6 +2,8 @@
 
 import itertools
 import time
+from collections import deque
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
@@ -47,16 +49,32 @@ class Shrinker(NamedTuple):
 
     def _descend(self, contender: Contender, failure: Failure, deadline: float) -> Failure:
         verdict, passed, steps = failure.bout.result.verdict, Seen(), itertools.count(1)
-        while True:
-            untried = (it for it in self.description.simpler(failure.input) if it not in passed)
+        start = 0
+        while time.monotonic() < deadline:
+            places: deque[int] = deque()
+            untried = self._untried(failure.input, start, passed, places)
             with closing(self.referee.outcomes(contender, untried, deadline, False)) as outcomes:
                 for data, outcome in outcomes:
                     self.progress(_SHRINKING, next(steps), 0)
+                    place = places.popleft()
                     if isinstance(outcome, Bout) and outcome.result.verdict is verdict:
+                        # Once only values change, the bolder steps have just been refused.
+                        # Leaving them for last halves the number of runs.
+                        start = place if len(data.split()) == len(failure.input.split()) else 0
                         failure = Failure(data, outcome)
                         break
                     passed.add(data)
                 else:
                     return failure._replace(minimal=time.monotonic() < deadline)
-            if time.monotonic() >= deadline:
-                return failure
+        return failure
+
+    def _untried(
+        self, data: bytes, start: int, passed: Seen, places: deque[int]
+    ) -> Iterator[bytes]:
+        """Simpler inputs, from the one at `start` and round again. Notes the place of each."""
+        for first, end in ((start, None), (0, start)):
+            simpler = enumerate(self.description.simpler(data))
+            for place, candidate in itertools.islice(simpler, first, end):
+                if candidate not in passed:
+                    places.append(place)
+                    yield candidate

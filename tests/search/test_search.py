@@ -43,21 +43,21 @@ def opened(workspace):
 def test_a_seed_finds_the_same_input_at_any_number_of_jobs(opened):
     found = []
     for jobs in (1, 4):
-        program = "n = int(input()); print(n + (n % 7 == 5 and n > 9))"
-        with opened(ECHO, program, jobs=jobs) as (workshop, source):
+        program = "n = int(input()); print(n + (n % 7 == 2 and n > 2))"
+        with opened(ECHO.replace("1000", "30"), program, jobs=jobs) as (workshop, source):
             result = Stress(workshop, 2).search(source, **PATIENT)
             found.append((result.tried, result.counterexample.input))
     assert found[0] == found[1]
-    assert int(found[0][1]) % 7 == 5
+    assert int(found[0][1]) % 7 == 2
 
 
-def test_a_failure_that_needs_large_values_shrinks(opened):
-    program = subarray.RIGHT.replace("print(best)", "print((best + 2**31) % 2**32 - 2**31)")
-    with opened(subarray.PROBLEM, program, subarray.FILES) as (workshop, source):
+def test_a_failure_that_needs_large_values_shrinks_to_its_edge(opened):
+    program = subarray.RIGHT.replace("print(best)", "print((best + 32) % 64 - 32)")
+    text = subarray.PROBLEM.replace("1e9", "20")
+    with opened(text, program, subarray.FILES) as (workshop, source):
         found = find_counterexample(workshop, source, seed=1, seconds=600, tries=60).counterexample
         assert workshop.description.validate(found.input) is None
-    assert found.input.startswith(b"3\n")
-    assert int(found.expected) >= 2**31 > int(found.output)
+    assert (found.expected, found.output, found.minimal) == (b"32\n", b"-32\n", True)
 
 
 def test_shrinking_keeps_the_verdict_and_obeys_the_validator(opened):
