@@ -1,7 +1,5 @@
 """judge verify"""
 
-from pathlib import Path
-
 import click
 from click.core import ParameterSource
 
@@ -9,10 +7,12 @@ from judge.authoring.findings import error
 from judge.authoring.mutation import Hunt
 from judge.authoring.verify import Verification, verify
 from judge.cli import options
+from judge.cli.seeds import LARGEST_SEED
 from judge.cli.status import Status
 from judge.formats.catalog import find_problem, is_read_only, list_problems
 from judge.grading.workshop import Workshop
 from judge.model.errors import InputError
+from judge.model.limits import parse_duration
 from judge.model.problem import Problem
 from judge.reports.verification import verification_json, verification_lines
 from judge.settings import Settings
@@ -25,11 +25,17 @@ from judge.settings import Settings
 @click.option(
     "--seconds",
     metavar="N",
-    type=click.FloatRange(0, 86400, min_open=True),
-    default=3,
-    help="How long to search for each mutant that the tests accept (3).",
+    default="3",
+    callback=options.parsed_with(parse_duration),
+    help="How long to search, for each mutant that the tests accept. The default is 3.",
 )
-@click.option("--seed", metavar="S", type=int, default=1, help="The seed of that search (1).")
+@click.option(
+    "--seed",
+    metavar="S",
+    type=click.IntRange(0, LARGEST_SEED),
+    default=1,
+    help="The seed of that search. The default is 1.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Name every test, and list every mutant.")
 @options.running_options
 def command(
@@ -59,7 +65,7 @@ def command(
             )
 
     hunt = Hunt(seed, seconds, save) if mutate else None
-    folders: list[Path] = [problem.folder for problem in problems]
+    folders = [problem.folder for problem in problems]
     done: list[Verification] = []
     with options.open_session(settings, console, folders) as session:
         for it in chosen:
