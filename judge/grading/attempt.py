@@ -85,6 +85,8 @@ class Attempt:
             result = TestResult(
                 name=test.name, verdict=Verdict.JE, sample=test.sample, message=reason
             )
+        if result.site and isinstance(self.build, BuildReport) and result.site == self.build.site:
+            result = replace(result, site=None)
         if earlier := self.results.get(index):
             slower = result.verdict is Verdict.TLE and earlier.time < result.time
             result = replace(earlier if slower else result, runs=earlier.runs + 1)
@@ -163,6 +165,14 @@ def _notes(suite: Suite, tests: tuple[TestResult, ...]) -> list[Text]:
             Text(
                 f"over time and run again alone, with the best time counted: {names}",
                 f"시간을 넘겨 단독으로 다시 실행하고 가장 빠른 시간을 반영했습니다: {names}",
+            )
+        )
+    for site in dict.fromkeys(test.site for test in tests if test.site):
+        count, place = sum(test.site == site for test in tests), f"{site.host}, {site.toolchain}"
+        notes.append(
+            Text(
+                f"{count} of the tests ran on another worker: {place}",
+                f"테스트 {count}개는 다른 워커에서 실행했습니다: {place}",
             )
         )
     return notes

@@ -97,7 +97,8 @@ class _Rounds:
 
     def _start_one(self, waiting: Iterator[tuple[int, Attempt]]) -> bool:
         for number, attempt in self._open.items():
-            if (test := attempt.next_test()) is not None:
+            has_room = self._jobs_out[number] < self._pool.jobs_per_submission
+            if has_room and (test := attempt.next_test()) is not None:
                 self._track(self._pool.submit(attempt.trial(test)), number, test)
                 return True
         for number, attempt in waiting:

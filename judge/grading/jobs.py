@@ -8,8 +8,9 @@ from judge.grading.diagnosis import Failure, diagnose
 from judge.grading.worker import Worker
 from judge.languages.builder import CompileError
 from judge.languages.source import Source
+from judge.model.language import Language
 from judge.model.limits import GB, Limits
-from judge.model.result import Confinement, Site
+from judge.model.result import Site
 from judge.model.text import Text
 from judge.sandbox.spec import Outcome, RunLimits
 
@@ -39,13 +40,14 @@ def generous_limits(limits: Limits) -> RunLimits:
 
 
 class Probe(Struct, frozen=True):
-    """Asks a worker what confinement it has."""
+    """Asks a worker what confinement it has, and which toolchain for a language."""
 
+    language: Language | None = None
     sources: tuple[Source, ...] = ()
     data: tuple[Digest, ...] = ()
 
-    def perform(self, worker: Worker) -> Confinement:
-        return worker.sandbox.confinement
+    def perform(self, worker: Worker) -> Site:
+        return worker.site(self.language)
 
 
 class BuildReport(Struct, frozen=True):

@@ -16,6 +16,10 @@ class Pool(Protocol):
     def size(self) -> int:
         """How many jobs it performs at once."""
 
+    @property
+    def jobs_per_submission(self) -> int:
+        """How many of one submission's jobs are worth giving it together."""
+
     def submit(self, job: Job[R]) -> Future[R]:
         """The future holds a JudgeFault if the job could not be performed."""
 
@@ -25,6 +29,7 @@ class LocalPool:
 
     def __init__(self, size: int, hire: Callable[[], Worker]) -> None:
         self.size, self._hire = size, hire
+        self.jobs_per_submission = size + 1
         self._threads = ThreadPoolExecutor(size, thread_name_prefix="worker")
         self._workers: list[Worker] = []
         self._idle: list[Worker] = []

@@ -64,7 +64,7 @@ class Session:
 
     @cached_property
     def confinement(self) -> Confinement:
-        return self.pool.submit(Probe()).result()
+        return self.pool.submit(Probe()).result().confinement
 
 
 def _guards(settings: Settings) -> Guards:

@@ -63,8 +63,8 @@ class Worker:
             raise JudgeFault(f"{role} does not compile:\n{built.output}")
         return built
 
-    def site(self, language: Language) -> Site:
-        version = self.builder.toolchain(language).version
+    def site(self, language: Language | None) -> Site:
+        version = self.builder.toolchain(language).version if language else ""
         return Site(platform.node(), version, self.sandbox.confinement)
 
     def abandon(self) -> None:

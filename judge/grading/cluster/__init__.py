@@ -1,0 +1,1 @@
+"""A pool of machines, on Dask distributed. Only `--cluster` imports this."""
