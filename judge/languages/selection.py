@@ -32,6 +32,10 @@ def files_in(folder: Path) -> list[str]:
     return sorted(names)
 
 
+def is_tool_folder(name: str) -> bool:
+    return bool(_TOOL_FOLDERS.fullmatch(name))
+
+
 def is_source(name: str, language: Language) -> bool:
     suffix = PurePosixPath(name).suffix
     return suffix in language.extensions or suffix.lower() in language.extensions
@@ -77,6 +81,12 @@ def reachable(
             if is_header(other, language) or not has_main(read(other), language):
                 found.append(other)
     return found
+
+
+def named_by(text: str, names: Iterable[str], language: Language) -> list[str]:
+    """Those of the files that this text's own imports name."""
+    words = _imported_words(text, language)
+    return [name for name in names if _words_for(name) & words]
 
 
 def _imported_words(text: str, language: Language) -> set[str]:
