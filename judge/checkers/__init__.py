@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from judge.checkers import forms
+from judge.checkers.kattis import check_kattis
 from judge.checkers.lines import check_exact, check_lines
 from judge.checkers.source import Source, common_prefix
 from judge.checkers.tokens import check_float, check_tokens
@@ -22,6 +23,7 @@ CHECKERS: dict[str, Checker] = {
     "exact": check_exact,
     "unordered": check_unordered,
     "float": check_float,
+    "kattis": check_kattis,
 }
 
 

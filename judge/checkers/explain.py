@@ -8,7 +8,7 @@ from judge.checkers.source import CONTINUATIONS, WHITESPACE, Source, common_pref
 from judge.model.result import Difference
 from judge.model.text import Text
 
-Unit = Literal["line", "token"]
+Unit = Literal["line", "token", "space"]
 
 _QUOTE_WIDTH = 30  # so that a message with two quotations fits a line or two
 _TOKEN_BYTES = marking(bytes(set(range(256)) - set(WHITESPACE)))
@@ -71,7 +71,7 @@ def explain(
     place = _place(got, expected, unit)
     if _is_blank(output) and not _is_blank(answer):
         message = _NO_OUTPUT + Text("; expected ", ". 정답: ") + expected.quote(unit)
-    elif unit != "token" and _same_tokens(output, answer, shared):
+    elif unit == "space" or (unit == "line" and _same_tokens(output, answer, shared)):
         message = place + Text("only whitespace differs", "공백이나 줄 바꿈만 다릅니다")
     elif got_offset is None:
         message = Text(

@@ -6,17 +6,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from judge.cache.upkeep import LAYOUT
 from judge.files.yaml_document import read_yaml
 from judge.files.yaml_fields import Field, closest
 from judge.formats.native.folder import natural_order
 from judge.formats.native.reader import FILE_NAME, problem_id, read_aliases, read_native
 from judge.model.errors import FileMistakes, InputError
+from judge.model.nodes import Mapping
 from judge.model.problem import Problem
-from judge.model.text import printable
+from judge.model.text import Text, printable
 from judge.settings import Settings
 
 _YAML_SUFFIXES = (".yaml", ".yml")
+_ZIP_SUFFIXES = (".zip", ".kpp")
+_PACKAGE_PARTS = ("problem_statement", "input_validators", "submissions/accepted")
 
 
 class Listing(Struct, frozen=True):
@@ -34,22 +39,69 @@ def bundled_folder() -> Path:
 
 
 def is_read_only(problem: Problem, settings: Settings) -> bool:
-    return _is_bundled(problem.folder, settings)
+    from_zip = problem.folder.is_relative_to(settings.cache_dir.resolve() / LAYOUT)
+    return from_zip or _is_bundled(problem.folder, settings)
 
 
 def read_problem(path: Path, settings: Settings) -> Problem:
-    """Read a folder or a YAML file. This is the one place that tells formats apart."""
-    if not _is_problem(path):
+    """Read a folder, a ZIP of one, or a YAML file. Only here are the formats told apart."""
+    id, place = _id_of(path), path
+    if _is_file(path, _ZIP_SUFFIXES):
+        from judge.formats.zipped import unpacked
+
+        place = unpacked(path, settings.cache_dir)
+    if not _is_problem(place):
         raise InputError(
-            printable(f"{path} is not a problem; name a folder with a {FILE_NAME}, or a YAML file")
+            printable(
+                f"{path} is not a problem; name a folder with a {FILE_NAME} or with tests, "
+                "a ZIP of one, or a YAML file"
+            )
         )
-    return read_native(_yaml_file(path), settings.limits)
+    if os.path.basename(place) == FILE_NAME and _is_package(place.parent):
+        place = path = place.parent
+    if _is_package(place):
+        from judge.formats.kattis.reader import read_package
+
+        return read_package(place, id, str(path), settings)
+    if os.path.isfile(_yaml_file(place)):
+        problem = read_native(_yaml_file(place), settings.limits)
+        title = Text(id) if problem.title == Text(problem.id) else problem.title
+        return replace(problem, id=id, title=title)
+    from judge.formats.bare import read_test_folder
+
+    return read_test_folder(place, id, str(path), settings.limits)
 
 
 def _is_problem(path: Path) -> bool:
-    if os.path.isdir(path):
-        return os.path.isfile(path / FILE_NAME)
-    return path.suffix.lower() in _YAML_SUFFIXES and os.path.isfile(path)
+    if not os.path.isdir(path):
+        return _is_file(path, _YAML_SUFFIXES + _ZIP_SUFFIXES)
+    if os.path.isfile(path / FILE_NAME) or _is_package(path):
+        return True
+    from judge.formats.bare import holds_tests
+
+    return holds_tests(path)
+
+
+def _is_file(path: Path, suffixes: tuple[str, ...]) -> bool:
+    return path.suffix.lower() in suffixes and os.path.isfile(path)
+
+
+def _is_package(folder: Path) -> bool:
+    """Kattis has a problem.yaml too, but one that lists no tests."""
+    has_data = os.path.isdir(folder / "data" / "secret")
+    if not os.path.isfile(folder / FILE_NAME):
+        return has_data and any((folder / "data" / "secret").rglob("*.ans"))
+    if not has_data and not any(os.path.isdir(folder / name) for name in _PACKAGE_PARTS):
+        return False
+    try:
+        top = read_yaml(folder / FILE_NAME)
+    except FileMistakes:
+        return False  # any reader would report the same
+    return not (isinstance(top, Mapping) and any(map(top.get, ("tests", "samples", "groups"))))
+
+
+def _id_of(path: Path) -> str:
+    return problem_id(_yaml_file(path))
 
 
 def find_problem(name: str, settings: Settings) -> Problem:
@@ -76,7 +128,7 @@ def find_problem(name: str, settings: Settings) -> Problem:
 
 def _not_found(name: str, path: Path, known: list[str]) -> str:
     if name and os.path.isdir(path):
-        return f"the folder {name} has no {FILE_NAME}; `judge list` shows the problems"
+        return f"the folder {name} has no {FILE_NAME} and no tests; `judge list` shows the problems"
     if os.path.exists(path) and name:
         return f"{name} is not a problem; name the problem first, then the submission"
     if near := closest(name, known, 3):
@@ -115,7 +167,7 @@ def _shelves(settings: Settings) -> Iterator[dict[str, Path]]:
         shelf: dict[str, Path] = {}
         for name in sorted(names, key=natural_order):
             if not name.startswith(".") and _is_problem(path := folder / name):
-                shelf.setdefault(problem_id(_yaml_file(path)), path)
+                shelf.setdefault(_id_of(path), path)
         yield shelf
 
 

@@ -42,6 +42,8 @@ def _problem_keys() -> dict[str, Schema]:
             "How output is compared. Defaults to lines.",
             _either(_words(keys.COMPARISONS), _ref("checker")),
         ),
+        "interactor": _about("A program that talks to the submission.", _ref("interactor")),
+        "io": _about("Files that take the place of stdin and stdout.", _ref("io")),
         "input": _about("The input description: one list item for each line of input.", _input()),
         "validator": _about("Reads an input on stdin, and exits 0 if it is valid.", _program()),
         "reference": _about("The solution that supplies missing answers.", _program()),
@@ -65,6 +67,12 @@ def _parts() -> dict[str, Schema]:
     path_or_code = {"oneOf": [{"required": ["path"]}, {"required": ["language", "code"]}]}
     expect = _about("The verdict it must get. Defaults to AC.", _words(keys.EXPECTED))
     statement = _either(_TEXT, _ref("file"))
+    judging = {
+        "program": _about("A program that gives the verdict.", _program()),
+        "protocol": _about("The program's conventions.", _words(get_args(Protocol))),
+        "args": _about("Arguments after the usual ones.", _either(_TEXT, _list(_TEXT))),
+        "max_score": _about("What its partial scores are out of.", _NUMBER),
+    }
     return {
         "file": _record({"file": _about("A path within the problem's folder.", _TEXT)}, "file"),
         "titles": _record({"en": _TEXT, "ko": _TEXT}),
@@ -79,12 +87,15 @@ def _parts() -> dict[str, Schema]:
                 "allowances": _about("Extras for slower languages.", _words(ALLOWANCES)),
             }
         ),
-        "checker": _record(
+        "interactor": _record(judging, "program"),
+        "io": _record(
             {
-                "float": _about("The absolute or relative error allowed.", _NUMBER),
-                "program": _about("A program that judges the output.", _program()),
-                "protocol": _about("The program's conventions.", _words(get_args(Protocol))),
+                "input": _about("The file that holds the input.", _TEXT),
+                "output": _about("The file that the program must write.", _TEXT),
             }
+        ),
+        "checker": _record(
+            {"float": _about("The absolute or relative error allowed.", _NUMBER), **judging}
         )
         | {"oneOf": [{"required": ["float"]}, {"required": ["program"]}]},
         "group": _record(

@@ -26,22 +26,33 @@ class Difference(Struct, frozen=True):
     hint: Text = Text()
 
 
+class Remark(Struct, frozen=True):
+    """One line of the talk between a submission and an interactor."""
+
+    by_submission: bool
+    text: str
+
+
 class TestResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str
     verdict: Verdict
     sample: bool = False
     credit: float = 0.0  # the share of this test's points that was earned, from 0 to 1
+    score: float | None = None  # the checker's own figure, where it gave one
     time: float = 0.0  # seconds of CPU
     wall: float = 0.0
     memory: int = 0  # peak resident bytes
     stopped: bool = False  # ended by the judge, so the figures are lower bounds
     runs: int = 1
+    site: "Site | None" = None  # where it ran, if not where the submission was built
     # The rest can quote the input, the answer or the program's own output.
     message: Text = Text()
     hint: Text = Text()
     input: Excerpt | None = None
     difference: Difference | None = None
     stderr: str = ""
+    transcript: tuple[Remark, ...] = ()  # how a failed interaction ended
+    judge_message: str = ""  # what a Kattis validator wrote for staff alone
 
     @property
     def failed(self) -> bool:

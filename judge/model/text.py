@@ -1,5 +1,6 @@
 """Words for the user, kept in both languages until a report picks one."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -21,6 +22,12 @@ class Text(Struct, frozen=True):
 
     def __add__(self, other: "Text") -> "Text":
         return Text(self.pick("en") + other.pick("en"), self.pick("ko") + other.pick("ko"))
+
+
+def fill_constants(text: str, constants: tuple[tuple[str, str], ...]) -> str:
+    """Put in each {{name}} that is known, and leave the rest."""
+    values = dict(constants)
+    return re.sub(r"\{\{([\w.]+)\}\}", lambda match: values.get(match[1], match[0]), text)
 
 
 def printable(text: str) -> str:

@@ -8,11 +8,14 @@ MOST_TESTS = 10_000
 PROBLEM = (
     *("format", "title", "aliases", "source", "statement", "limits", "languages", "checker"),
     *("input", "validator", "reference", "solutions", "samples", "tests", "scoring", "groups"),
+    *("interactor", "io"),
 )
 FILE = ("file",)
 PROGRAM = ("path", "language", "code")
 SOLUTION = (*PROGRAM, "expect")
-CHECKER = ("float", "program", "protocol")
+INTERACTOR = ("program", "protocol", "args", "max_score")
+CHECKER = ("float", *INTERACTOR)
+IO = ("input", "output")
 GROUP = ("name", "points", "scoring", "tests")
 
 # Each kind of entry in a list of tests, by the key that marks it.

@@ -162,7 +162,7 @@ class TestLists:
         return names, namer.seeds(identity, count)
 
     def _need_reference(self, field: Field, lack: str) -> None:
-        if not self._top.mentions("reference"):
+        if not (self._top.mentions("reference") or self._top.mentions("interactor")):
             field.complain(f"{lack} name a 'reference' solution at the top level")
 
     def _count(self, field: Field, count: int) -> None:

@@ -4,16 +4,17 @@ import os
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from judge.files.yaml_document import read_small_text, read_yaml
 from judge.files.yaml_fields import Field, check_format
 from judge.formats.native import keys
 from judge.formats.native.folder import ProblemFolder
+from judge.formats.native.judging import read_checker, read_interactor, read_io
 from judge.formats.native.lists import TestLists
 from judge.model.limits import Limits
 from judge.model.nodes import Node
-from judge.model.problem import CheckerProgram, Comparison, Problem, Protocol, Scoring, Solution
+from judge.model.problem import Problem, Scoring, Solution
 from judge.model.text import Locale, Text
 from judge.model.verdict import Verdict
 from judge.settings import read_limits
@@ -67,7 +68,9 @@ def read_native(file: Path, default_limits: Limits) -> Problem:
         source=top["source"].text().strip(),
         limits=read_limits(top["limits"], default_limits),
         languages=tuple(item.text() for item in top["languages"].one_or_more()),
-        checker=_checker(top["checker"], folder),
+        checker=read_checker(top["checker"], folder),
+        interactor=read_interactor(top, folder),
+        io=read_io(top["io"]),
         input=_input(top["input"]),
         validator=folder.program(top["validator"]),
         reference=folder.program(top["reference"]),
@@ -119,29 +122,6 @@ def _statement(field: Field, folder: ProblemFolder) -> Text:
             return ""
 
     return Text(read(field)) if field["file"] else _by_locale(field, read)
-
-
-def _checker(field: Field, folder: ProblemFolder) -> Comparison | CheckerProgram:
-    if not field.is_mapping:
-        word = field.text()
-        if word.lower().startswith("float"):
-            field.complain("'float' needs the error to allow; write checker: {float: 1e-6}")
-        elif Path(word).suffix[1:]:
-            field.complain(f"to use a program, write checker: {{program: {word}}}")
-        else:
-            kind: Any = field.choice(keys.COMPARISONS, "lines")
-            return Comparison(kind)
-        return Comparison()
-    field.mapping(keys.CHECKER)
-    if field.mentions("float") == field.mentions("program"):
-        field.complain("'checker' needs either {float: 1e-6} or {program: check.py}")
-    elif field["float"]:
-        if field["protocol"]:
-            field["protocol"].complain("'protocol' is for checker programs; remove it")
-        return Comparison("float", field["float"].number(low=0))
-    protocol: Protocol = field["protocol"].choice(get_args(Protocol), "plain")
-    program = folder.program(field["program"])
-    return CheckerProgram(program, protocol) if program else Comparison()
 
 
 def _solutions(field: Field, folder: ProblemFolder) -> tuple[Solution, ...]:

@@ -1,0 +1,1 @@
+"""Kattis and ICPC problem packages. docs/formats.md says what is supported."""
