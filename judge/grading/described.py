@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
-import judge
 from judge import inputs
 from judge.cache import Cache, Digest, key_of
 from judge.model.limits import KB
@@ -55,7 +54,7 @@ class Described:
     def _identity(self) -> Digest:
         """The description, wherever it stands in its file, and the code that interprets it."""
         code = [path.read_bytes() for path in sorted(Path(inputs.__file__).parent.glob("*.py"))]
-        return key_of(_wording(self._node), judge.__version__, code)
+        return key_of(_wording(self._node), code)
 
 
 def _wording(node: Node) -> object:
