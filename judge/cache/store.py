@@ -13,7 +13,7 @@ from msgspec import DecodeError, msgpack
 
 from judge.cache.hashing import Digest, digest_of, digest_of_file, key_of
 from judge.cache.lease import Lease
-from judge.cache.upkeep import BLOBS, BUILDS, LAYOUT, LEASES, MEMOS, discard, trim
+from judge.cache.upkeep import BLOBS, BUILDS, LAYOUT, LEASES, MEMOS, discard, disk_size, note_growth
 from judge.model.errors import InputError
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Cache:
         self._holds: Counter[Digest] = Counter()
         self._holding = threading.Lock()
         self._drafts = itertools.count()
-        self._grew = False
+        self._added: list[int] = []
         try:
             self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
             for kind in (BLOBS, BUILDS, MEMOS, LEASES):
@@ -50,8 +50,8 @@ class Cache:
 
     def close(self) -> None:
         self._lease.release()
-        if self._grew:
-            trim(self.directory, self._cap)
+        if self._added:
+            note_growth(self.directory, sum(self._added), self._cap)
 
     def draft(self) -> Path:
         """An unused name, on the cache's own file system."""
@@ -67,9 +67,9 @@ class Cache:
         draft = path if path.parent == self._lease.folder else Path(shutil.move(path, self.draft()))
         return self._register(digest_of_file(draft), draft)
 
-    def borrow(self, path: Path) -> Digest:
+    def borrow(self, path: Path, digest: Digest | None = None) -> Digest:
         """Know a file by its digest without copying it."""
-        digest = digest_of_file(path)
+        digest = digest or digest_of_file(path)
         with self._holding:
             self._paths.setdefault(digest, path.resolve())
             self._holds[digest] += 1
@@ -131,7 +131,7 @@ class Cache:
         """If another judge got there first, its folder stands, since it may be in use."""
         folder = self._root / BUILDS / key
         (draft / _MANIFEST).write_bytes(_fingerprint(key, draft))
-        self._grew = True
+        self._added.append(disk_size(draft))
         for _ in range(3):
             with suppress(OSError):
                 return draft.rename(folder)
@@ -155,8 +155,8 @@ class Cache:
     def _install(self, draft: Path, target: Path) -> None:
         if target.is_dir():
             discard(target)
+        self._added.append(disk_size(draft))
         draft.replace(target)
-        self._grew = True
 
 
 def _fingerprint(key: Digest, folder: Path) -> bytes:

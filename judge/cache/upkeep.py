@@ -11,6 +11,8 @@ from judge.cache.lease import oldest_live_start
 # The cache has a folder of its own inside the one that the user names, which may hold anything.
 LAYOUT = "v1"
 BLOBS, BUILDS, MEMOS, LEASES = "data", "builds", "memos", "running"
+_LEDGER = "ledger"
+_LONGEST_LEDGER = 100  # a killed judge adds nothing to it, so it is not trusted for ever
 _DISK_BLOCK = 4096
 
 
@@ -24,10 +26,27 @@ def entries(cache_dir: Path, kind: str) -> list[Entry]:
     found = []
     for path in (cache_dir / LAYOUT / kind).glob("*"):
         with suppress(OSError):  # another judge may be trimming too
-            status = path.stat()
-            sizes = [status.st_size, *(inner.stat().st_size for inner in path.rglob("*"))]
-            found.append(Entry(status.st_mtime, sum(max(s, _DISK_BLOCK) for s in sizes), path))
+            found.append(Entry(path.stat().st_mtime, disk_size(path), path))
     return found
+
+
+def disk_size(path: Path) -> int:
+    inside = path.rglob("*") if path.is_dir() else ()
+    return sum(max(each.stat().st_size, _DISK_BLOCK) for each in (path, *inside))
+
+
+def note_growth(cache_dir: Path, added: int, cap: int) -> None:
+    """Measuring a large cache is slow, so a ledger of additions says when that is due."""
+    ledger = cache_dir / LAYOUT / _LEDGER
+    try:
+        with ledger.open("a+") as file:
+            file.write(f"{added}\n")
+            file.seek(0)
+            amounts = list(map(int, file))
+    except (OSError, ValueError):
+        amounts = []
+    if not 1 < len(amounts) < _LONGEST_LEDGER or sum(amounts) > cap:
+        trim(cache_dir, cap)
 
 
 def trim(cache_dir: Path, cap: int) -> int:
@@ -37,12 +56,14 @@ def trim(cache_dir: Path, cap: int) -> int:
     """
     in_use_since = oldest_live_start(cache_dir / LAYOUT / LEASES)
     everything = sorted(e for kind in (BLOBS, BUILDS, MEMOS) for e in entries(cache_dir, kind))
-    excess, freed = sum(entry.size for entry in everything) - cap, 0
+    total, freed = sum(entry.size for entry in everything), 0
     for entry in everything:
         with suppress(OSError):
-            if freed < excess and entry.path.stat().st_mtime < in_use_since:
+            if total - freed > cap and entry.path.stat().st_mtime < in_use_since:
                 discard(entry.path)
                 freed += entry.size
+    with suppress(OSError):
+        (cache_dir / LAYOUT / _LEDGER).write_text(f"{total - freed}\n")
     return freed
 
 

@@ -1,15 +1,19 @@
 """Test files as people save them, brought to one form: UTF-8, LF, and a final newline."""
 
 import codecs
+import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
-from judge.cache import Cache, Digest
+from judge.cache import Cache, Digest, key_of
 from judge.files.encoding import decode, marked_encoding
 from judge.model.errors import InputError
 
 _BLOCK = 1 << 18
+_LARGE = 4 << 20
+_SETTLING_SECONDS = 3
 
 
 def hold_input(cache: Cache, content: bytes | Path) -> Digest:
@@ -18,7 +22,27 @@ def hold_input(cache: Cache, content: bytes | Path) -> Digest:
 
 
 def hold_answer(cache: Cache, content: bytes | Path) -> Digest:
-    return _hold(cache, content, copy=False)
+    key = _unchanged_key(content) if isinstance(content, Path) else None
+    if not key or not isinstance(content, Path):
+        return _hold(cache, content, copy=False)
+    if digest := cache.recall(key, Digest):
+        return cache.borrow(content, digest)
+    digest = _hold(cache, content, copy=False)
+    if cache.path(digest) == content.resolve() and key == _unchanged_key(content):
+        cache.remember(key, digest)
+    return digest
+
+
+def _unchanged_key(path: Path) -> Digest | None:
+    """A key that any write to a large file would change, so that it need not be hashed again."""
+    with suppress(OSError):
+        status = path.stat()
+        # Timestamps are coarse: a file changed just now could change again unnoticed.
+        settled = time.time() - status.st_ctime > _SETTLING_SECONDS
+        if os.name == "posix" and settled and status.st_size > _LARGE:
+            times = status.st_mtime_ns, status.st_ctime_ns
+            return key_of("clean answer", status.st_dev, status.st_ino, status.st_size, times)
+    return None
 
 
 def cleaned(cache: Cache, digest: Digest) -> Digest:

@@ -1,10 +1,15 @@
 """The cache under damage, concurrency and its cap."""
 
+import hashlib
+import os
 import shutil
+import time
+from contextlib import closing
 
 import pytest
 
 from judge.cache import Cache, upkeep
+from judge.grading import testdata
 from tests.support.toolchains import needs
 
 GENERATED = "reference: ref.py\ntests: [{generator: gen.py, count: 3}]"
@@ -61,12 +66,35 @@ def test_the_size_is_capped(workspace, cache):
     assert 0 < workspace.judge("cache", "--json").json["bytes"] <= 20 * 1024
 
 
+def test_the_cap_holds_over_many_runs(tmp_path):
+    for number in range(30):
+        cache = Cache(tmp_path, cap=40_000)
+        cache.keep(cache.hold(bytes([number]) * 10_000))
+        cache.close()
+        assert len(upkeep.entries(tmp_path, upkeep.BLOBS)) == min(number + 1, 4)
+
+
+def test_a_large_answer_is_known_again_only_while_it_is_unchanged(tmp_path, monkeypatch):
+    monkeypatch.setattr(testdata, "_SETTLING_SECONDS", 0)
+    answer = tmp_path / "a.out"
+
+    def digest():
+        with closing(Cache(tmp_path / "cache", cap=1 << 30)) as cache:
+            return testdata.hold_answer(cache, answer)
+
+    for line in (b"1\n", b"2\n"):
+        answer.write_bytes(line * 3_000_000)
+        os.utime(answer, (0, 0))  # as unpacking an archive would
+        assert digest() == digest() == hashlib.sha256(line * 3_000_000).hexdigest()
+        time.sleep(0.02)
+
+
 def test_clearing_spares_the_users_files(workspace, cache):
     own = workspace.write("cache/notes.txt", "mine")
     workspace.grade("a.py", "")
     cleared = workspace.judge("cache", "clear", "--json").json
     assert cleared["freed_bytes"] > cleared["bytes"] == 0
-    assert list(kept(cache)) == [own]
+    assert set(kept(cache)) == {own, cache / "v1/ledger"}
 
 
 def test_what_a_running_judge_uses_is_not_trimmed(tmp_path):

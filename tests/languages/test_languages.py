@@ -1,13 +1,20 @@
 """Every language of the table, confined: ordinary programs, crashes and memory."""
 
 import shutil
+import subprocess
 import sys
 import venv
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from judge.grading.session import Session
 from judge.languages.java import outline
+from judge.model.limits import MB
+from judge.sandbox.client import Sandbox
+from judge.sandbox.spec import Guards, RunLimits
+from judge.settings import Settings
 from tests.support.toolchains import LANGUAGES, file_name, in_languages, needs
 from tests.support.workspace import ADDER
 
@@ -63,6 +70,27 @@ def test_java_can_use_most_of_its_memory_and_garbage_does_not_count(workspace):
         }
     """
     assert workspace.grade("Main.java", source)["verdict"] == "AC"
+
+
+@in_languages("python", "java")
+def test_peak_memory_agrees_with_gnu_time(language, cache_dir):
+    if sys.platform != "linux" or not Path("/usr/bin/time").exists():
+        pytest.skip("GNU time is not installed")
+    code = {
+        "python": "held = b'x' * 150_000_000",
+        "java": "class Main { public static void main(String[] a) { Object o = new int[40_000_000]; } }",
+    }[language]
+    limits = RunLimits(cpu=30, idle=30, memory=512 * MB, output=MB)
+    with Session(Settings(cache_dir=cache_dir)) as session, closing(Sandbox(Guards())) as sandbox:
+        run = session.builder.build(session.sources.from_text(code, language), sandbox).run(
+            limits, ()
+        )
+        [outcome] = sandbox.run(run)
+        timed = ["/usr/bin/time", "-f", "%M", *run.argv]
+        kilobytes = subprocess.run(
+            timed, env=run.environment, capture_output=True, check=True
+        ).stderr
+    assert outcome.memory == pytest.approx(int(kilobytes) * 1024, rel=0.03)
 
 
 FOLDERS = {

@@ -1,5 +1,6 @@
 """What every runner must do, whatever its guards and its user."""
 
+import os
 import signal
 import subprocess
 import threading
@@ -93,6 +94,8 @@ def test_the_graders_own_memory_is_not_counted(benches, runner):
 
 @pytest.mark.parametrize("megabytes", [0, 5, 100])
 def test_peak_memory_agrees_with_gnu_time(benches, megabytes):
+    if not os.path.exists("/usr/bin/time"):
+        pytest.skip("GNU time is not installed")
     bench = benches(Guards())
     command = ["/usr/bin/time", "-f", "%M", bench.probe, "fill", str(megabytes)]
     expected = int(subprocess.run(command, capture_output=True, check=True).stderr) * KB
