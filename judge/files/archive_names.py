@@ -64,14 +64,22 @@ class TakenNames:
         self._files: set[str] = set()
         self._folders: set[str] = set()
 
+    def is_free(self, name: str) -> bool:
+        paths = _paths_to(name)
+        return paths[-1] not in self._folders and self._files.isdisjoint(paths)
+
     def take(self, name: str) -> bool:
-        parts = portable_path(name).casefold().split("/")
-        *folders, file = ("/".join(parts[: end + 1]) for end in range(len(parts)))
-        if file in self._folders or not self._files.isdisjoint([file, *folders]):
+        if not self.is_free(name):
             return False
+        *folders, file = _paths_to(name)
         self._files.add(file)
         self._folders.update(folders)
         return True
+
+
+def _paths_to(name: str) -> list[str]:
+    parts = portable_path(name).casefold().split("/")
+    return ["/".join(parts[: end + 1]) for end in range(len(parts))]
 
 
 def check_encoding(encoding: str) -> None:

@@ -49,7 +49,7 @@ class Member(Struct, frozen=True):
 
 
 class Archive:
-    """An open ZIP file. `members` leaves out folders and the litter of macOS and Windows."""
+    """An open ZIP file. The litter of macOS and Windows is left out."""
 
     def __init__(self, path: Path, file: zipfile.ZipFile, encoding: str | None) -> None:
         self.path, self._file = path, file
@@ -57,10 +57,15 @@ class Archive:
         unmarked = [_name_bytes(info) for info in entries if not info.flag_bits & _UTF8_NAME]
         encoding = encoding or names.choose_encoding(unmarked)
         self.members: list[Member] = []
+        self.folders: list[str] = []
         for info in entries:
             written = _name_of(info, encoding)
             name = names.tidy(written)
-            if not written.endswith(("/", "\\")) and not names.is_junk(name):
+            if names.is_junk(name):
+                continue
+            if written.endswith(("/", "\\")):
+                self.folders.append(name)
+            else:
                 self.members.append(Member(name, info, names.escapes(name) or _flaw_of(info)))
 
     def read(self, member: Member) -> Iterator[bytes]:
