@@ -1,6 +1,6 @@
 """One program through all that `judge time` was asked to do."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from judge.model.errors import InputError, JudgeFault
 from judge.model.limits import Limits
 from judge.model.text import Text, printable
 from judge.model.verdict import Verdict
+from judge.search.drawing import complaint_about
 from judge.search.slow_inputs import require_inputs
 from judge.timing.compliance import compliance, noise, slowest
 from judge.timing.growth import measure_growth
@@ -52,7 +53,9 @@ class Examiner:
                 raise InputError(
                     f"--grow scales a variable of `input`, and {workshop.problem.id} has no `input`"
                 )
-            self._scaling = Scaling(workshop.description, request.grow, request.seed)
+            self._scaling = Scaling(
+                workshop.description, request.grow, request.seed, partial(complaint_about, workshop)
+            )
         if request.search_seconds:
             require_inputs(workshop)
 

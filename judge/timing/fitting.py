@@ -1,12 +1,12 @@
 """From times at several sizes to a law of growth.
 
-Fits minimise absolute errors in the logarithm of time: noise multiplies a time, and one bad size
-must not pull the curve. Start-up is the time at the smallest size, which holds a little work
+Fits minimise a robust loss on the logarithm of time: noise multiplies a time, and one bad size
+must not pull the curve far. Start-up is the time at the smallest size, which holds a little work
 too, so each form is fitted as `form(size) - form(smallest)`.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from statistics import fmean, median
 
 from judge.model.text import Text
@@ -29,8 +29,10 @@ _LEAST_RISE = 2.5  # from the least fitted time to the greatest
 _MOST_SCATTER = 0.22  # the mean error of the logarithms
 _WIDEST_MARGIN = 0.3
 _AS_GOOD = 0.06  # more scatter than the free power's, at which a class still makes the predictions
-_EXPONENTS = [step / 100 for step in range(5, 1201)]
-_RATES = [step / 20 for step in range(1, 401)]  # of an exponential, over the span of sizes
+_EXPONENTS = 0.05, 12.0
+_STEEPEST_RATE = 20  # of an exponential, over the span of sizes
+_SMALL_ERROR = 0.1
+_GRID, _ZOOMS, _REWEIGHTINGS = 12, 5, 4
 _FOREVER = 100.0  # the logarithm of more seconds than anyone will wait
 
 Times = Mapping[int, float]  # by size
@@ -59,14 +61,14 @@ def fit_growth(times: Times, smallest: int, startup: float) -> Fit:
             Text("the time hardly changes with the size", "크기가 달라져도 시간이 거의 같습니다")
         )
     fitter = _Fitter(work, smallest, startup)
-    exponent = fitter.best(POWER, _EXPONENTS)
+    exponent = fitter.best(POWER, *_EXPONENTS)
     scatter = fitter.scatter(POWER, exponent)
     span = max(work) - min(work)
-    rate = fitter.best(EXPONENTIAL, [rate / span for rate in _RATES])
+    rate = fitter.best(EXPONENTIAL, 0.1 / span, _STEEPEST_RATE / span)
     if exponent > 4.5 and fitter.scatter(EXPONENTIAL, rate) <= min(scatter + 0.02, _MOST_SCATTER):
         return Fit(fitter.curve(EXPONENTIAL, rate), EXPONENTIAL, None, 0.0)
 
-    margin = max(abs(fitter.without(size).best(POWER, _EXPONENTS) - exponent) for size in work)
+    margin = max(abs(fitter.without(size).best(POWER, *_EXPONENTS) - exponent) for size in work)
     if scatter > _MOST_SCATTER or margin > _WIDEST_MARGIN * max(1, exponent / 2):
         raise CannotTell(
             Text(
@@ -106,27 +108,43 @@ def _log_form(form: str, parameter: float, size: float) -> float:
 class _Fitter:
     def __init__(self, work: Times, smallest: int, startup: float) -> None:
         self._work, self._smallest, self._startup = work, smallest, startup
+        # Noise acts on the whole time, so it weighs more where little of that is work.
+        self._weights = [(time / (time + startup)) ** 2 for time in work.values()]
 
     def without(self, size: int) -> "_Fitter":
         rest = {other: time for other, time in self._work.items() if other != size}
         return _Fitter(rest, self._smallest, self._startup)
 
-    def best(self, form: str, parameters: Sequence[float]) -> float:
-        """Absolute errors can tie over a range of parameters, of which the middle is taken."""
-        scatters = [self.scatter(form, parameter) for parameter in parameters]
-        least = min(scatters) + 1e-4
-        return median(p for p, scatter in zip(parameters, scatters, strict=True) if scatter < least)
+    def best(self, form: str, low: float, high: float) -> float:
+        """The parameter of least loss, on a grid that narrows around it."""
+        for _ in range(_ZOOMS):
+            step = (high - low) / _GRID
+            grid = (low + step * number for number in range(_GRID + 1))
+            best = min(grid, key=lambda parameter: self._loss(form, parameter))
+            low, high = max(low, best - step), min(high, best + step)
+        return best
 
     def scatter(self, form: str, parameter: float = 0.0) -> float:
-        scales = self._log_scales(form, parameter)
-        middle = median(scales)
-        return fmean(abs(scale - middle) for scale in scales)
+        return fmean(self._errors(form, parameter), self._weights)
 
     def curve(self, form: str, parameter: float) -> Curve:
         """It is pinned to the largest sizes, where lower-order terms count least."""
         log_scale = median(self._log_scales(form, parameter)[-FEWEST_POINTS:])
         first_work = math.exp(log_scale + _log_form(form, parameter, self._smallest))
         return Curve(form, parameter, log_scale, self._startup - first_work)
+
+    def _loss(self, form: str, parameter: float) -> float:
+        """Pseudo-Huber: small errors count by their square, and large ones only by their size."""
+        errors = self._errors(form, parameter)
+        return fmean([math.hypot(error, _SMALL_ERROR) for error in errors], self._weights)
+
+    def _errors(self, form: str, parameter: float) -> list[float]:
+        scales = self._log_scales(form, parameter)
+        middle = median(scales)
+        for _ in range(_REWEIGHTINGS):
+            pulls = zip(scales, self._weights, strict=True)
+            middle = fmean(scales, [w / math.hypot(s - middle, _SMALL_ERROR) for s, w in pulls])
+        return [abs(scale - middle) for scale in scales]
 
     def _log_scales(self, form: str, parameter: float) -> list[float]:
         first = _log_form(form, parameter, self._smallest)

@@ -11,7 +11,7 @@ from judge.grading.progress import Progress, ignore_progress
 from judge.model.errors import InputError
 from judge.model.limits import format_duration
 from judge.model.text import Text
-from judge.timing.fitting import CannotTell, fit_growth, largest_within, time_at
+from judge.timing.fitting import FEWEST_POINTS, CannotTell, fit_growth, largest_within, time_at
 from judge.timing.model import Growth, Point, Reading, Series
 from judge.timing.scaling import Placement, Scaling
 
@@ -19,8 +19,9 @@ RUN_BUDGET = 1.0  # seconds beyond start-up, for which the climb aims
 _CEILING = 3 * RUN_BUDGET  # for a run that overshoots that aim
 _LONGEST_DRAW = 1.5  # seconds to make an input, after which no larger one is made
 _STARTUP_RUNS = 3
-_ROUNDS, _MORE_ROUNDS = 3, 2  # the latter where the former leave doubt
-_POINTS = 7
+_ROUNDS = 3, 5, 7  # runs at each size; the later figures while doubt remains
+_GOOD_MARGIN = 0.03
+_POINTS = 8
 _LEAST_WORK = 0.005  # seconds beyond start-up that can be measured at all
 _WIDEST_RISE = 50  # below the greatest time; further down, lower-order terms take over
 _MOST_RETREATS = 3
@@ -46,10 +47,10 @@ def measure_growth(
     if len(ladder.finished) > 1:
         ladder.fill()
         ladder.run(ladder.finished[-1], check)
-        ladder.repeat(_ROUNDS)
-        growth = ladder.growth(limit)
-        if not growth.fit or growth.fit.margin > 0.05:
-            ladder.repeat(_ROUNDS + _MORE_ROUNDS)
+        for rounds in _ROUNDS:
+            ladder.repeat(rounds)
+            if ladder.is_settled(limit):
+                break
     return ladder.growth(limit)
 
 
@@ -107,12 +108,19 @@ class _Ladder:
 
     def repeat(self, rounds: int) -> None:
         """Every size in turn, so that a slow spell of the machine does not bend the curve."""
-        sizes = sorted({self.finished[0], *self._fitted(), self.finished[-1]})
         for done in range(1, rounds):
             self._progress(_REPEATING, done, rounds)
+            sizes = sorted({self.finished[0], *self._fitted(), self.finished[-1]})
             for size in sizes:
                 if not self.failed and (size == sizes[0] or len(self._series[size].runs) <= done):
                     self.run(size)
+
+    def is_settled(self, limit: float) -> bool:
+        """Whether more rounds would add nothing."""
+        if self.failed or len(self._fitted()) < FEWEST_POINTS:
+            return True
+        fit = self.growth(limit).fit
+        return fit is not None and fit.margin <= _GOOD_MARGIN
 
     def run(self, size: int, run: Run | None = None) -> None:
         series = self._series.get(size, Series(f"{self._scaling.variable}={size}"))
@@ -125,6 +133,7 @@ class _Ladder:
         values = scaling.values(scaling.high, self._placement)
         growth = Growth(
             variable=scaling.variable,
+            seed=scaling.seed,
             largest=scaling.high,
             others=tuple(item for item in values.items() if item[0] != scaling.variable),
             points=tuple(Point(n, self._series[n], n in fitted) for n in sorted(self._series)),
@@ -184,7 +193,7 @@ class _Ladder:
     def _floor(self) -> float:
         """Work below this is lost in the wobble of start-up."""
         first = self._series[min(self._series)]
-        return max(_LEAST_WORK, first.best / 2, 2 * (first.median - first.best))
+        return max(_LEAST_WORK, first.best / 2, first.median - first.best)
 
     def _work(self, size: int) -> float:
         return self._series[size].best - self._startup
@@ -193,7 +202,7 @@ class _Ladder:
         clear = [size for size in self.finished if self._work(size) >= self._floor]
         greatest = max(map(self._work, clear), default=0)
         upper = [size for size in clear if self._work(size) * _WIDEST_RISE >= greatest]
-        return upper if len(upper) >= _POINTS - 2 else clear
+        return upper if len(upper) >= _POINTS - 3 else clear
 
     def _visit(self, wanted: int) -> int | None:
         """Runs the allowed size nearest to the wanted one, and gives it, if it is new."""

@@ -92,6 +92,7 @@ class Point(Struct, frozen=True):
 
 class Growth(Struct, frozen=True, kw_only=True):
     variable: str
+    seed: int
     largest: int  # the greatest value allowed
     others: tuple[tuple[str, int], ...] = ()  # the values beside it in the largest input
     points: tuple[Point, ...] = ()  # by size; the first one measures start-up
@@ -103,6 +104,10 @@ class Growth(Struct, frozen=True, kw_only=True):
     @property
     def startup(self) -> float | None:
         return self.points[0].series.best if self.points else None
+
+    @property
+    def measured_largest(self) -> bool:
+        return any(it.size == self.largest and not it.series.stopped for it in self.points)
 
 
 class SlowInput(Struct, frozen=True, kw_only=True):

@@ -4,19 +4,24 @@ Every single number is pinned, or the generator could undo the scaling: by drawi
 lies next to the goal, say, or by narrowing a grid as it gets taller.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.files.yaml_fields import quote, suggest
 from judge.inputs import Description
 from judge.inputs.expressions import ExpressionError, Scope
 from judge.inputs.outline import Outline
-from judge.inputs.rules import Graph, Line, Repeat, Step, Value, all_steps, amount, count_of
+from judge.inputs.rules import Graph, Line, Repeat, Value, all_steps, amount, count_of
 from judge.inputs.solving import Solver
 from judge.model.errors import InputError
 from judge.model.text import printable
+
+if TYPE_CHECKING:
+    from judge.inputs.rules import Step
 
 _IN_STEP = 0.75  # far from both ends, where answers are often trivial
 
@@ -37,10 +42,17 @@ class _Slot(NamedTuple):
 
 
 class Scaling:
-    """Raises InputError if `variable` cannot be grown."""
+    """Raises InputError if `variable` cannot be grown. `complaint` is a further validator."""
 
-    def __init__(self, description: Description, variable: str, seed: int) -> None:
-        self.variable, self._description, self._seed = variable, description, seed
+    def __init__(
+        self,
+        description: Description,
+        variable: str,
+        seed: int,
+        complaint: Callable[[bytes], str] = lambda data: "",
+    ) -> None:
+        self._complaint = complaint
+        self.variable, self._description, self.seed = variable, description, seed
         self._outline = Outline(description.steps)
         self._partners = _graph_partners(description.steps, variable)
         self._full = self._settle(self._greatest)
@@ -76,14 +88,17 @@ class Scaling:
             if placement is Placement.IN_STEP:
                 follows = self.variable in value.low.names | value.high.names
                 return low + int((high - low) * _IN_STEP * (1 if follows else share))
-            return low if placement is Placement.LOWEST else high
+            return low if placement is Placement.LOWEST else self._full.get(value.name, high)
 
         return self._settle(wish)
 
     def input(self, values: Values) -> bytes:
         """Raises InputError if there is none, or if it is too large to make."""
         fixed = {name: str(number) for name, number in values.items()}
-        return self._description.generate(self._seed, fixed, shape="random", largest=True)
+        data = self._description.generate(self.seed, fixed, shape="random", largest=True)
+        if complaint := self._complaint(data):
+            raise InputError(complaint)
+        return data
 
     def _greatest(self, value: Value, low: int, high: int) -> int:
         """Cases that share a total are costliest as a single one."""

@@ -1,0 +1,1 @@
+"""What `judge time` found: for the terminal, as JSON, and as a page."""
