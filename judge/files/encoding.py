@@ -30,7 +30,9 @@ def marked_encoding(head: bytes) -> str | None:
             return codec
     head = head[:256]
     for codec, text, zeros in (("utf-16-le", 0, 1), ("utf-16-be", 1, 0)):
-        if 0 not in head[text::2] and head[zeros::2].count(0) * 4 > len(head):
+        # Some syllables, such as 가 and 준, have a zero in the other byte.
+        expected, stray = head[zeros::2].count(0), head[text::2].count(0)
+        if expected * 4 > len(head) and stray * 4 <= expected:
             return codec
     return None
 
