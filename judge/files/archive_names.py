@@ -9,7 +9,7 @@ from judge.model.errors import InputError
 from judge.model.text import Text
 
 LONGEST_NAME = 255  # bytes, as file systems count
-LONGEST_PATH = 1024
+LONGEST_PATH = 700  # macOS allows 1,024 with the folder that it goes into
 DEEPEST_FOLDER = 32
 
 _JUNK = re.compile(r"(?i)(^|/)(__MACOSX(/|$)|(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$)")

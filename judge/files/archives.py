@@ -23,7 +23,8 @@ _INDEX_BYTES_PER_FILE = 512
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, NotImplementedError)
 _DAMAGED = Text("it is damaged, or not a ZIP file", "손상되었거나 ZIP 파일이 아닙니다")
 LINK = Text("it is a link, not a file", "파일이 아니라 링크입니다")
-SAME_NAME = Text(
+NEEDS_UTF8 = Text("its names cannot be written in this locale; set PYTHONUTF8=1")
+_SAME_NAME = Text(
     "another file has the same name, apart from case", "대소문자를 빼면 이름이 같은 파일이 있습니다"
 )
 
@@ -86,7 +87,7 @@ class Archive:
         for member in members:
             flaw = member.flaw or names.too_long(member.name)
             if flaw or not taken.take(member.name):
-                raise ArchiveError(self.path, about(member.name, flaw or SAME_NAME))
+                raise ArchiveError(self.path, about(member.name, flaw or _SAME_NAME))
 
 
 @contextmanager
@@ -130,11 +131,13 @@ def unpack(
                 with path.open("xb") as file:
                     written.append(path)
                     file.writelines(opened.read(member))
-        except (ArchiveError, OSError) as error:
+        except (ArchiveError, OSError, UnicodeEncodeError) as error:
             for path in written:
                 path.unlink()
             if isinstance(error, ArchiveError):
                 raise
+            if isinstance(error, UnicodeEncodeError):
+                raise ArchiveError(archive, NEEDS_UTF8) from error
             cause = Text(f"it cannot be unpacked to {target}: {error.strerror}")
             raise ArchiveError(archive, cause) from error
     return [path.relative_to(target).as_posix() for path in written]

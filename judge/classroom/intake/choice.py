@@ -8,9 +8,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.classroom.intake.programs import MOST_SOURCES, Candidate, find_programs, is_blank
+from judge.classroom.intake.programs import (
+    MOST_SOURCES,
+    Candidate,
+    find_programs,
+    is_blank,
+    is_under,
+)
 from judge.classroom.intake.unpacking import File
-from judge.classroom.intake.words import ProblemNames, split_extension
+from judge.classroom.intake.words import ProblemNames
 from judge.files.archive_names import portable
 from judge.files.archives import about
 from judge.languages import selection
@@ -72,6 +78,7 @@ class Chooser:
         written = {file.name: file for file in files if not file.refusal}
         reasons = {name: why for name in written if (why := self._unusable(folder, name))}
         code = [name for name in written if name not in reasons]
+        sources = {name for name in written if self._is_code(name)}
         if len(code) > MOST_SOURCES:
             return Outcome(tuple(Choice(refusal=_TOO_MANY) for _ in self._problems))
         programs = find_programs(folder, code, self._languages, self.names)
@@ -81,7 +88,8 @@ class Chooser:
         for problem in self._problems:
             rivals = self._rivals(problem, programs)
             if len(rivals) == 1:
-                choices[problem.id] = _chosen(folder, problem, rivals[0], programs, written, code)
+                path = _path_of(folder, problem, rivals[0], sources)
+                choices[problem.id] = _chosen(path, problem, rivals[0], programs, written)
                 used.update(rivals[0].files.values())
             elif rivals:
                 choices[problem.id] = _contested([written[it.entry] for it in rivals])
@@ -98,13 +106,18 @@ class Chooser:
         )
         return Outcome(tuple(in_order), _listed(spares))
 
+    def _is_header(self, name: str) -> bool:
+        return any(selection.is_header(name, language) for language in self._languages)
+
+    def _is_code(self, name: str) -> bool:
+        return bool(self._languages.of_file(name)) or self._is_header(name)
+
     def _unusable(self, folder: Path, name: str) -> Text:
-        is_header = any(selection.is_header(name, language) for language in self._languages)
-        if not is_header and not self._languages.of_file(name):
+        if not self._is_code(name):
             if not (folder / name).stat().st_size:
                 return _EMPTY
             return _NOT_ZIP if name.lower().endswith(_OTHER_ARCHIVES) else _NOT_SOURCE
-        may_be_empty = is_header or name.endswith("/__init__.py")
+        may_be_empty = name.endswith("/__init__.py") or self._is_header(name)
         return _EMPTY if not may_be_empty and is_blank(folder / name) else Text()
 
     def _rivals(self, problem: Problem, programs: list[Candidate]) -> list[Candidate]:
@@ -148,12 +161,11 @@ class Chooser:
 
 
 def _chosen(
-    folder: Path,
+    path: str,
     problem: Problem,
     program: Candidate,
     programs: list[Candidate],
     written: dict[str, File],
-    code: list[str],
 ) -> Choice:
     notes = []
     shown = printable(written[program.entry].shown)
@@ -175,18 +187,15 @@ def _chosen(
                 )
             )
     files = [written[name] for name in program.files.values()]
-    return _dated(files, _path_of(folder, problem, program, code), shown, Text(), notes)
+    return _dated(files, path, shown, Text(), notes)
 
 
-def _path_of(folder: Path, problem: Problem, program: Candidate, code: list[str]) -> str:
+def _path_of(folder: Path, problem: Problem, program: Candidate, sources: set[str]) -> str:
     """A file, or a folder that holds this program and no other source."""
     if len(program.files) == 1:
         return program.entry
     root = posixpath.commonpath([posixpath.dirname(name) for name in program.files])
-    inside = folder / root
-    there = {posixpath.join(root, name) for name in selection.files_in(inside)}
-    kinds = {split_extension(name)[1] for name in code}
-    if {name for name in there if split_extension(name)[1] in kinds} == set(program.files):
+    if {name for name in sources if is_under(name, root)} == set(program.files):
         return root
     gathered = f"{_GATHERED}/{portable(problem.id)}"
     for known_as, name in program.files.items():

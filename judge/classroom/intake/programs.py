@@ -57,7 +57,7 @@ def _text(path: Path) -> str:
         return data.decode("latin-1")
 
 
-def _is_under(name: str, folder: str) -> bool:
+def is_under(name: str, folder: str) -> bool:
     return not folder or name.startswith(folder + "/")
 
 
@@ -125,23 +125,23 @@ class _Project:
         home = posixpath.dirname(entry)
         while home:
             wider = posixpath.dirname(home)
-            if any(_is_under(it, wider) and not _is_under(it, home) for it in self._entries):
+            if any(is_under(it, wider) and not is_under(it, home) for it in self._entries):
                 break
             home = wider
         return home
 
     def _files_of(self, entry: str) -> dict[str, str]:
         home = self._homes[entry] if entry in self._homes else self._home(entry)
-        elsewhere = {it for it in self._homes.values() if it and not _is_under(home + "/", it)}
+        elsewhere = {it for it in self._homes.values() if it and not is_under(home + "/", it)}
         usable = [
             name
             for name, actual in self._actual.items()
-            if actual != entry and not any(_is_under(name, it) for it in elsewhere)
+            if actual != entry and not any(is_under(name, it) for it in elsewhere)
         ]
-        near = [name for name in usable if _is_under(name, home)]
+        near = [name for name in usable if is_under(name, home)]
         shadowed = {posixpath.basename(name) for name in near}
         others = near + [name for name in usable if posixpath.basename(name) not in shadowed]
-        if any(_is_under(entry, it) for it in elsewhere):
+        if any(is_under(entry, it) for it in elsewhere):
             others = near
         names = selection.reachable(
             entry, others, lambda name: self._texts[self._actual[name]], self._language

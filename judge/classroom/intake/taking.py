@@ -21,7 +21,7 @@ from judge.classroom.intake.unpacking import STUDENT_LIMITS, unpack_work
 from judge.classroom.intake.words import ProblemNames
 from judge.classroom.model import Handin, Intake, Leftover
 from judge.classroom.roster import Roster
-from judge.files.archives import past_limits
+from judge.files.archives import NEEDS_UTF8, past_limits
 from judge.grading.progress import Progress, ignore_progress
 from judge.languages.table import LanguageTable
 from judge.model.errors import InputError
@@ -87,6 +87,8 @@ def take_in(
             sources.compact()
         except OSError as error:
             raise InputError(f"{error.filename or sources_dir}: {error.strerror}") from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{source}: {NEEDS_UTF8.en}") from error
     progress(_UNPACKING, len(everyone), len(everyone))
     return Intake(layout, tuple(it.student for it in everyone), tuple(handins), tuple(leftovers))
 

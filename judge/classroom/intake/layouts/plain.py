@@ -33,7 +33,8 @@ class PlainLayout:
     def wrapper(self, listing: Listing) -> str | None:
         """The folder that holds the whole class, as opposed to a class's only student."""
         folders = {path.partition("/")[0] for path, _ in listing if "/" in path}
-        if len(folders) != 1 or any("/" not in p and self.is_work(p) for p, _ in listing):
+        beside = (path for path, _ in listing if "/" not in path and self.is_work(path))
+        if len(folders) != 1 or any(self._label(split_extension(path)[0]) for path in beside):
             return None
         [folder] = folders
         if self._is_on_roster(folder) or self._is_problem(folder):
@@ -47,6 +48,8 @@ class PlainLayout:
         }
         if self._is_by_problem([(path.partition("/")[2], it) for path, it in listing]):
             return folder
+        if _NUMBER.match(folder) and len(inside) == 1:
+            return None
         nameless = sum(not self._label(name) for name in inside)
         return folder if nameless * 2 < len(inside) else None
 
