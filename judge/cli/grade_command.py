@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from judge.cli import options
 from judge.cli.status import Status
@@ -50,11 +51,14 @@ def command(
     problem = find_problem(problem_name, settings)
     results: list[Result] = []
     with options.open_session(settings, console, files) as session:
+        # An exact limit spares a package the measuring of its own.
+        timed = replace(problem, time_rule=None) if time_limit else problem
+        workshop = Workshop(session, timed, console.progress)
         for result in grade_files(
-            Workshop(session, problem),
+            workshop,
             files,
             language=language,
-            limits=problem.limits.overridden(time_limit, memory_limit),
+            limits=workshop.problem.limits.overridden(time_limit, memory_limit),
             selection=Selection(samples, tests),
             fail_fast=fail_fast,
             progress=console.progress,

@@ -41,7 +41,7 @@ def command(
     settings, console = invocation.start([file])
     problem = find_problem(problem_name, settings)
     with options.open_session(settings, console, [file]) as session:
-        workshop = Workshop(session, problem)
+        workshop = Workshop(session, problem, console.progress)
         source = read_submission(workshop, file, language)
         if not input_file and sys.stdin.isatty():
             console.remark(_TYPE_INPUT.pick(console.locale))
@@ -50,7 +50,7 @@ def command(
             shutil.copyfileobj(reader, writer)
 
         tryout = try_out(
-            workshop, source, copy, problem.limits.overridden(time_limit, memory_limit)
+            workshop, source, copy, workshop.problem.limits.overridden(time_limit, memory_limit)
         )
         notes = [note.pick(console.locale) for note in source.notes]
         console.lines([*tryout_lines(tryout, console.locale, console.columns), *notes])

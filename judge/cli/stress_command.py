@@ -52,11 +52,11 @@ def command(
     if save:
         _check_writable(problem, settings)
     seed = new_seed() if seed is None else seed
-    limits = problem.limits.overridden(time_limit, memory_limit)
     findings: list[Finding] = []
     unsaved = False
     with options.open_session(settings, console, files) as session:
-        workshop = Workshop(session, problem)
+        workshop = Workshop(session, problem, console.progress)
+        limits = workshop.problem.limits.overridden(time_limit, memory_limit)
         stress = Stress(workshop, seed, written=True)
         for file, source in [(file, read_submission(workshop, file, language)) for file in files]:
             finding = Finding(problem.id, printable(str(file)), source, seed, StressResult(0, None))

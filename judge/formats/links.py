@@ -1,7 +1,12 @@
-"""Problems get downloaded, so their links are not to be trusted."""
+"""Which of a problem's files may be read. Problems get downloaded, so no link is trusted."""
 
 import os
 from pathlib import Path
+
+
+def is_ignored(name: str) -> bool:
+    """Whether a file in a package is the litter of some tool."""
+    return name.startswith((".", "-")) or name.endswith("~") or name in ("__pycache__", "__MACOSX")
 
 
 def link_trouble(path: Path, root: Path) -> str:

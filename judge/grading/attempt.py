@@ -35,7 +35,12 @@ class Entry(NamedTuple):
 def read_submission(workshop: Workshop, path: Path, language: str | None = None) -> Source:
     """Raises InputError if it is no program, or in a language that the problem does not take."""
     session, problem = workshop.session, workshop.problem
-    source = session.sources.submission(path, language, problem.languages)
+    if problem.is_package:
+        from judge.grading.packaged import submission
+
+        source = submission(session, problem, path, language)
+    else:
+        source = session.sources.submission(path, language, problem.languages)
     allowed = {session.languages.named(name).id for name in problem.languages}
     if allowed and source.language.id not in allowed:
         raise InputError(
@@ -118,8 +123,8 @@ class Attempt:
             for index, test in enumerate(suite.tests)
         )
         error = self.build.error if self.build else None
-        verdict = scoring.overall_verdict(tests) if error is None else Verdict.CE
         score = scoring.score(suite, tests)
+        verdict = scoring.overall_verdict(tests, score.excused) if error is None else Verdict.CE
         faults = (test.message for test in tests if test.verdict is Verdict.JE)
         return Result(
             problem=suite.problem.id,
@@ -152,7 +157,7 @@ class Attempt:
 
 
 def _notes(suite: Suite, tests: tuple[TestResult, ...]) -> list[Text]:
-    notes = []
+    notes = list(suite.problem.notes)
     if suite.partial:
         notes.append(
             Text(

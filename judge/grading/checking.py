@@ -1,49 +1,39 @@
 """Deciding whether an output is right, by a built-in comparison or the problem's own program."""
 
-import re
+import math
+import shutil
 from pathlib import Path
+from typing import TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.checkers import compare, tidy
-from judge.grading.diagnosis import diagnose
+from judge.grading import protocols
+from judge.grading.protocols import CheckerSource, Ruling
 from judge.grading.worker import Worker
 from judge.languages.source import Source
-from judge.model.errors import JudgeFault
-from judge.model.problem import Comparison, Protocol
-from judge.model.result import Difference
-from judge.model.text import Text, printable_bytes
-from judge.sandbox.spec import Ending, RunLimits
+from judge.model.problem import Comparison, TestSetup
+from judge.model.text import Text
 
-_LONGEST_REASON = 1000
-_REJECTED = Text("the checker rejected the output", "채점 프로그램이 오답으로 판정했습니다")
-_NOT_UTF8 = Text("the output is not UTF-8 text", "출력이 UTF-8 텍스트가 아닙니다")
+__all__ = ["Checker", "CheckerSource", "Ruling", "check", "checker_sources", "for_test"]
 
-
-class CheckerSource(Struct, frozen=True):
-    source: Source
-    role: str
-    protocol: Protocol
-    limits: RunLimits
-
+NOT_UTF8 = Text("the output is not UTF-8 text", "출력이 UTF-8 텍스트가 아닙니다")
 
 Checker = Comparison | CheckerSource
-
-
-class Ruling(Struct, frozen=True):
-    accepted: bool
-    message: Text = Text()
-    difference: Difference | None = None
-
-    @property
-    def hint(self) -> Text:
-        return self.difference.hint if self.difference else Text()
+Judge = TypeVar("Judge", bound=Checker)
 
 
 def checker_sources(checker: Checker) -> tuple[Source, ...]:
     return () if isinstance(checker, Comparison) else (checker.source,)
+
+
+def for_test(checker: Judge, setup: TestSetup) -> Judge:
+    if setup.checker_args is not None:
+        checker = replace(checker, args=setup.checker_args)
+    if setup.max_score and isinstance(checker, CheckerSource):
+        return replace(checker, max_score=setup.max_score, must_score=setup.max_score == math.inf)
+    return checker
 
 
 def check(
@@ -57,40 +47,37 @@ def check(
     if isinstance(checker, Comparison):
         difference = compare(checker, output, worker.cache.path(answer))
         return Ruling(False, difference.message, difference) if difference else Ruling(True)
-    tidied, said = worker.cache.draft(), worker.cache.draft()
+    folder = worker.cache.draft()
+    folder.mkdir()
     try:
-        tidy(output, tidied)
-        files = (worker.cache.path(input), tidied, worker.cache.path(answer))
-        return _ask_program(worker, checker, files, said, hidden)
+        if checker.protocol == "plain":  # the others have their own rules on whitespace
+            tidy(output, output := folder / "output")
+        files = (worker.cache.path(input), output, worker.cache.path(answer))
+        return _ask_program(worker, checker, files, folder, hidden)
     finally:
-        tidied.unlink(missing_ok=True)
-        said.unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _ask_program(
     worker: Worker,
     checker: CheckerSource,
     files: tuple[Path, Path, Path],
-    said: Path,
+    folder: Path,
     hidden: tuple[str, ...],
 ) -> Ruling:
-    program, paths = worker.built(checker.source, checker.role), tuple(map(str, files))
-    run = program.run(checker.limits, (*worker.hidden, *hidden), paths)
-    [outcome] = worker.sandbox.run(replace(run, stdout=str(said), readable=run.readable + paths))
-    if outcome.succeeded:
-        return Ruling(True)
-
-    stderr, language = program.readable_errors(outcome.stderr), checker.source.language
-    # An uncaught exception also exits 1, and shows only in what it prints.
-    crashed = language.crash and re.search(language.crash, stderr)
-    if (outcome.ending, outcome.status) == (Ending.EXITED, 1) and not crashed:
-        with said.open("rb") as file:
-            reason = printable_bytes(file.read(_LONGEST_REASON)).strip()
-        return Ruling(False, Text(reason or stderr.strip()[:_LONGEST_REASON]) or _REJECTED)
-    if "UnicodeDecodeError" in stderr and not is_utf8(files[1]):
-        return Ruling(False, _NOT_UTF8)
-    failure = diagnose(outcome, checker.limits, language, stderr)
-    raise JudgeFault(f"{checker.role} failed: {failure.message.en if failure else ''}")
+    input, output, answer = files
+    said, feedback = folder / "said", folder / "feedback"
+    launch = protocols.launch_of(worker, checker, (input, str(output), answer), hidden)
+    run = protocols.with_access(launch.run(worker), files, feedback)
+    stdin = str(output) if checker.protocol == "kattis" else None
+    ran = launch.assess(*worker.sandbox.run(replace(run, stdin=stdin, stdout=str(said))))
+    if (
+        protocols.crashed(checker, ran)
+        and "UnicodeDecodeError" in ran.stderr
+        and not is_utf8(output)
+    ):
+        return Ruling(False, NOT_UTF8)
+    return protocols.ruling_of(checker, ran, protocols.start_of(said), feedback)
 
 
 def is_utf8(path: Path) -> bool:

@@ -42,8 +42,9 @@ def diagnose(
         return None
     if language.out_of_memory and re.search(language.out_of_memory, stderr):
         return _overrun(Ending.MEMORY, limits)
-    crash = _crash(outcome.status, language, stderr)
-    return Failure(Verdict.RE, crash, hints.for_crash(crash.en))
+    crash = named_crash(language, stderr) or _how_it_died(outcome.status)
+    explains_itself = outcome.status > 0 and stderr and not named_crash(language, stderr)
+    return Failure(Verdict.RE, crash, Text() if explains_itself else hints.for_crash(crash.en))
 
 
 def _overrun(ending: Ending, limits: RunLimits) -> Failure:
@@ -79,6 +80,9 @@ def _overrun(ending: Ending, limits: RunLimits) -> Failure:
             Verdict.OLE,
             Text(f"wrote more than {scratch} of files", f"파일을 {scratch}보다 많이 썼습니다"),
         ),
+        Ending.DISMISSED: Failure(
+            Verdict.RE, Text("stopped by the judge", "채점기가 중단시켰습니다")
+        ),
         Ending.TASKS: Failure(
             Verdict.RE,
             Text(
@@ -89,10 +93,11 @@ def _overrun(ending: Ending, limits: RunLimits) -> Failure:
     }[ending]
 
 
-def _crash(status: int, language: Language, stderr: str) -> Text:
+def named_crash(language: Language, stderr: str) -> Text:
+    """The error and its place, if stderr shows one."""
     error = re.search(language.crash, stderr) if language.crash else None
     if not error:
-        return _how_it_died(status)
+        return Text()
     what = error[error.lastindex or 0].strip()
     what = what if len(what) <= _LONGEST_ERROR else what[:_LONGEST_ERROR] + "…"
     place = re.search(language.crash_line, stderr) if language.crash_line else None

@@ -1,15 +1,16 @@
 """The jobs that only build or run a program. trial.py has the one that gives a verdict."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from judge.cache import Digest, key_of
-from judge.grading.diagnosis import Failure, diagnose
+from judge.grading.diagnosis import Failure
+from judge.grading.running import Files, Launch, run_alone
 from judge.grading.worker import Worker
 from judge.languages.builder import CompileError
 from judge.languages.source import Source
 from judge.model.language import Language
 from judge.model.limits import GB, Limits
+from judge.model.problem import FileIO
 from judge.model.result import Site
 from judge.model.text import Text
 from judge.sandbox.spec import Outcome, RunLimits
@@ -90,6 +91,8 @@ class Execute(Struct, frozen=True, kw_only=True):
     input: Digest | None = None
     arguments: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    io: FileIO = FileIO()
+    files: Files = ()
     remember: bool = False  # keep a successful run in the cache, and reuse it
 
     @property
@@ -98,13 +101,14 @@ class Execute(Struct, frozen=True, kw_only=True):
 
     @property
     def data(self) -> tuple[Digest, ...]:
-        return (self.input,) if self.input else ()
+        return (*([self.input] if self.input else []), *(digest for _, digest in self.files))
 
     def perform(self, worker: Worker) -> Execution:
         if not self.remember:
             return self._execute(worker)
         toolchain = worker.builder.toolchain(self.source.language)
-        key = key_of("run", self.source.identity, toolchain, self.limits, self.data, self.arguments)
+        terms = self.limits, self.input, self.arguments, self.io, self.files
+        key = key_of("run", self.source.identity, toolchain, terms)
         known = worker.cache.recall(key, Execution)
         if known and worker.cache.has(known.output):
             return known
@@ -116,9 +120,6 @@ class Execute(Struct, frozen=True, kw_only=True):
 
     def _execute(self, worker: Worker) -> Execution:
         program, output = worker.built(self.source, self.role), worker.cache.draft()
-        run = program.run(self.limits, (*worker.hidden, *self.hidden), self.arguments)
-        stdin = str(worker.cache.path(self.input)) if self.input else None
-        [outcome] = worker.sandbox.run(replace(run, stdin=stdin, stdout=str(output)))
-        stderr = program.readable_errors(outcome.stderr)
-        failure = diagnose(outcome, self.limits, self.source.language, stderr)
-        return Execution(worker.cache.hold_file(output), outcome, stderr, failure)
+        launch = Launch(program, self.limits, self.hidden, self.arguments, self.files)
+        ran = run_alone(worker, launch, self.io, self.input, output)
+        return Execution(worker.cache.hold_file(output), *ran)

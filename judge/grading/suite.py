@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.grading import testdata
@@ -127,7 +128,7 @@ def prepare_suite(
     for draft, input, answer in answered:
         with step(draft):
             digest = answer.output() if isinstance(answer, Started) else answer
-            tests.append(Test(draft.name, input, digest, draft.sample, draft.group))
+            tests.append(_test(workshop, draft, input, digest))
     return Suite(workshop, tuple(tests), bool(selection), tuple(invalid), tuple(faults))
 
 
@@ -175,7 +176,17 @@ def _derived(
 def _answer(workshop: Workshop, draft: _Draft, input: Digest) -> Digest | Started:
     if isinstance(draft.source, WrittenTest) and draft.source.answer is not None:
         return testdata.hold_answer(workshop.session.cache, draft.source.answer)
+    if workshop.problem.interactor:
+        return workshop.session.cache.hold(b"")
     return workshop.solve(input, f"test {draft.name}")
+
+
+def _test(workshop: Workshop, draft: _Draft, input: Digest, answer: Digest) -> Test:
+    test = Test(draft.name, input, answer, draft.sample, draft.group)
+    if not isinstance(draft.source, WrittenTest):
+        return test
+    files = testdata.hold_folder(workshop.session.cache, draft.source.files)
+    return replace(test, setup=draft.source.setup, files=files)
 
 
 def _invalid(workshop: Workshop, draft: _Draft, complaint: str) -> InvalidTest:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from judge.cache import Cache, Digest, key_of
 from judge.files.encoding import decode, marked_encoding
+from judge.formats.links import is_ignored
 from judge.model.errors import InputError
 
 _BLOCK = 1 << 18
@@ -43,6 +44,35 @@ def _unchanged_key(path: Path) -> Digest | None:
             times = status.st_mtime_ns, status.st_ctime_ns
             return key_of("clean answer", status.st_dev, status.st_ino, status.st_size, times)
     return None
+
+
+def hold_folder(cache: Cache, folder: Path | None) -> tuple[tuple[str, Digest], ...]:
+    """Exact copies, by name, of a package's files for a working folder."""
+    try:
+        files = files_under(folder).items() if folder else ()
+        return tuple(
+            (n, cache.hold_file(Path(shutil.copyfile(p, cache.draft())))) for n, p in files
+        )
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from error
+
+
+def files_under(folder: Path, prefix: str = "") -> dict[str, Path]:
+    """Follows links, which the package's reader has checked."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and not is_ignored(path.name):
+            found |= files_under(path, f"{prefix}{path.name}/")
+        elif path.is_file() and not is_ignored(path.name):
+            found[prefix + path.name] = path
+    return found
+
+
+def has_text(content: bytes | Path | None) -> bool:
+    if isinstance(content, Path):
+        with content.open("rb") as file:
+            content = file.read(_BLOCK)
+    return bool(content and content.strip())
 
 
 def cleaned(cache: Cache, digest: Digest) -> Digest:

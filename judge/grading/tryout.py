@@ -10,10 +10,13 @@ from judge.grading import testdata
 from judge.grading.checking import Checker, Ruling, check, checker_sources
 from judge.grading.diagnosis import Failure
 from judge.grading.jobs import Build, BuildReport, Execute, Execution, run_limits
+from judge.grading.trial import Test, Trial
 from judge.grading.worker import Worker
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source
+from judge.model.errors import InputError
 from judge.model.limits import Limits
+from judge.model.result import TestResult
 from judge.model.text import Text
 from judge.model.verdict import Verdict
 
@@ -40,6 +43,25 @@ class Check(Struct, frozen=True):
         return check(worker, self.checker, self.input, output, self.answer, self.hidden)
 
 
+class Converse(Struct, frozen=True):
+    """The job of a trial that also hands back the run, with its transcript as the output."""
+
+    trial: Trial
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.trial.sources
+
+    @property
+    def data(self) -> tuple[Digest, ...]:
+        return self.trial.data
+
+    def perform(self, worker: Worker) -> tuple[Execution, TestResult]:
+        ran, ruling = self.trial.play(worker, output := worker.cache.draft())
+        result = self.trial.result(worker, ran, ruling)
+        return Execution(worker.cache.hold_file(output), *ran), result
+
+
 class Tryout(NamedTuple):
     build: BuildReport
     limits: Limits  # those in force
@@ -63,12 +85,17 @@ def try_out(workshop: Workshop, source: Source, input_file: Path, limits: Limits
         return Tryout(build, in_force, Verdict.CE)
 
     input = testdata.hold_input(cache, input_file)
+    if blank := workshop.blank_answer():
+        trial = workshop.trial(source, Test("input", input, blank), limits)
+        return _converse(workshop, trial, Tryout(build, in_force, None))
     job = Execute(
         source=source,
         role="the program",
         limits=run_limits(limits, source),
         input=input,
         hidden=workshop.hidden,
+        io=workshop.problem.io,
+        files=workshop.included(source.language),
     )
     execution = pool.submit(job).result()
     invalid = workshop.inspect(input, remember=False).complaint()
@@ -91,6 +118,19 @@ def try_out(workshop: Workshop, source: Source, input_file: Path, limits: Limits
     if failure:
         return tryout._replace(verdict=failure.verdict, message=failure.message, hint=failure.hint)
     return tryout
+
+
+def _converse(workshop: Workshop, trial: Trial, tryout: Tryout) -> Tryout:
+    if complaint := workshop.inspect(trial.test.input, remember=False).complaint():
+        raise InputError(f"the interactor cannot be given an invalid input: {complaint}")
+    execution, result = workshop.session.pool.submit(Converse(trial)).result()
+    return tryout._replace(
+        verdict=result.verdict,
+        message=result.message,
+        hint=result.hint,
+        execution=execution,
+        output=workshop.session.cache.path(execution.output),
+    )
 
 
 def _answer(workshop: Workshop, input: Digest) -> tuple[Digest | None, str]:

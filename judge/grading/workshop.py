@@ -5,17 +5,22 @@ from concurrent.futures import Future
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from judge.cache import Digest
 from judge.grading import testdata
 from judge.grading.checking import Checker, CheckerSource
 from judge.grading.jobs import Execute, Execution, generous_limits, run_limits
+from judge.grading.progress import Progress, ignore_progress
+from judge.grading.running import Files
 from judge.grading.session import Session
 from judge.grading.trial import Test, Trial
 from judge.grading.validation import Inspection, Validate
 from judge.languages.source import Source
 from judge.model.errors import InputError, JudgeFault
+from judge.model.language import Language
 from judge.model.limits import Limits
-from judge.model.problem import Comparison, Problem, Program
+from judge.model.problem import CheckerProgram, Comparison, FileIO, Problem, Program, WrittenTest
 
 if TYPE_CHECKING:
     from judge.grading.described import Described
@@ -38,27 +43,89 @@ class Started:
 
 
 class Workshop:
-    def __init__(self, session: Session, problem: Problem) -> None:
-        self.session, self.problem = session, problem
+    def __init__(
+        self,
+        session: Session,
+        problem: Problem,
+        progress: Progress = ignore_progress,
+        calibrate: bool = True,
+    ) -> None:
+        self.session, self._declared, self._progress = session, problem, progress
+        self._to_measure = calibrate and bool(problem.time_rule or problem.is_unbounded)
         self.hidden = (str(problem.folder.resolve()),)
         self._sources: dict[Program, Source] = {}
+        self._included: dict[str, Files] = {}
+
+    @cached_property
+    def problem(self) -> Problem:
+        """With the limit and the top score that a package leaves to be measured."""
+        if not self._to_measure:
+            return self._declared
+        from judge.grading.calibration import calibrated
+
+        return calibrated(self.session, self._declared, self._progress)
 
     def source(self, program: Program) -> Source:
         if program not in self._sources:
-            self._sources[program] = self.session.sources.program(program, self.problem.folder)
+            self._sources[program] = self._read(program)
         return self._sources[program]
+
+    def _read(self, program: Program) -> Source:
+        if not self._declared.is_package:
+            return self.session.sources.program(program, self._declared.folder)
+        from judge.grading.packaged import own_source
+
+        return own_source(self.session, self._declared, program)
+
+    def included(self, language: Language) -> Files:
+        """What a package puts in the working folder of every submission in a language."""
+        if self._declared.included and language.id not in self._included:
+            from judge.grading.packaged import included_folder
+
+            folder = included_folder(self._declared, language)
+            self._included[language.id] = testdata.hold_folder(self.session.cache, folder)
+        return self._included.get(language.id, ())
 
     @cached_property
     def checker(self) -> Checker:
         checker = self.problem.checker
-        if isinstance(checker, Comparison):
-            return checker
+        return checker if isinstance(checker, Comparison) else self._judge(checker, "checker")
+
+    @cached_property
+    def interactor(self) -> CheckerSource | None:
+        interactor = self.problem.interactor
+        return self._judge(interactor, "interactor") if interactor else None
+
+    def _judge(self, judge: CheckerProgram, role: str) -> CheckerSource:
+        limits, needs = generous_limits(self.problem.limits), judge.needs or Limits()
         return CheckerSource(
-            self.source(checker.program),
-            f"the problem's checker ({checker.program.name})",
-            checker.protocol,
-            generous_limits(self.problem.limits),
+            self.source(judge.program),
+            f"the problem's {role} ({judge.program.name})",
+            judge.protocol,
+            replace(
+                limits,
+                cpu=max(limits.cpu, needs.time),
+                memory=max(limits.memory, needs.memory),
+                output=max(limits.output, needs.output),
+            ),
+            judge.args,
+            judge.max_score,
+            passes_left=judge.passes - 1 if judge.passes > 1 else None,
         )
+
+    def blank_answer(self) -> Digest | None:
+        """The answer to a new input where a dialogue decides, and so no program can supply one."""
+        problem = self.problem
+        if not problem.is_dialogue:
+            return None
+        grouped = (test for group in problem.groups for test in group.tests)
+        for test in (*problem.samples, *problem.tests, *grouped):
+            if isinstance(test, WrittenTest) and testdata.has_text(test.answer):
+                raise InputError(
+                    f"{problem.id} cannot be tried on a new input: its tests come with answers "
+                    "that no program can supply. Use `judge grade --test NAME`"
+                )
+        return self.session.cache.hold(b"")
 
     @cached_property
     def described(self) -> "Described | None":
@@ -98,14 +165,17 @@ class Workshop:
         arguments: Sequence[str] = (),
         remember: bool = True,
     ) -> Execute:
+        source, solves = self.source(program), role == "reference"
         return Execute(
-            source=self.source(program),
+            source=source,
             role=f"the problem's {role} ({program.name})",
             limits=generous_limits(self.problem.limits),
             input=input,
             arguments=tuple(arguments),
             hidden=self.hidden,
             remember=remember,
+            io=self.problem.io if solves else FileIO(),
+            files=self.included(source.language) if solves else (),
         )
 
     def generate(
@@ -131,4 +201,7 @@ class Workshop:
             limits=run_limits(limits or self.problem.limits, source),
             hidden=self.hidden,
             overtime=overtime,
+            interactor=self.interactor,
+            io=self.problem.io,
+            files=self.included(source.language),
         )

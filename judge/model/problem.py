@@ -1,5 +1,6 @@
 """A problem as its files describe it, whatever their format. Nothing has been run yet."""
 
+import math
 from pathlib import Path
 from typing import Literal
 
@@ -153,3 +154,18 @@ class Problem(Struct, frozen=True, kw_only=True):
     included: tuple[tuple[str, Path], ...] = ()  # by language, or "default": a folder to add
     constants: tuple[tuple[str, str], ...] = ()  # for {{name}} in its programs
     largest_source: int | None = None  # bytes
+
+    @property
+    def is_package(self) -> bool:
+        return self.format in ("kattis", "kattis-legacy")
+
+    @property
+    def is_unbounded(self) -> bool:
+        """The top score awaits grading.Workshop."""
+        return self.score_tree is not None and self.score_tree.max_score == math.inf
+
+    @property
+    def is_dialogue(self) -> bool:
+        """A solution cannot be run without the program that judges it."""
+        passes = self.checker.passes if isinstance(self.checker, CheckerProgram) else 1
+        return self.interactor is not None or passes > 1

@@ -32,6 +32,9 @@ class Remark(Struct, frozen=True):
     by_submission: bool
     text: str
 
+    def __str__(self) -> str:
+        return f"{'>' if self.by_submission else '<'} {self.text}"
+
 
 class TestResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str

@@ -56,6 +56,12 @@ def test_json(test: TestResult, locale: Locale) -> Json:
         "message": test.message.pick(locale),
         "hint": test.hint.pick(locale),
         "stderr": test.stderr,
+        "credit": test.credit,
+        "judge_message": test.judge_message,
+        "transcript": [
+            {"from": "submission" if remark.by_submission else "interactor", "text": remark.text}
+            for remark in test.transcript
+        ],
     }
 
 

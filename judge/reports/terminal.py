@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.model.limits import Limits, format_duration, format_size
-from judge.model.result import Excerpt, Result, TestResult
+from judge.model.result import Excerpt, Remark, Result, TestResult
 from judge.model.text import Locale, Text
 from judge.model.verdict import Verdict
 from judge.reports.layout import (
@@ -21,10 +21,12 @@ from judge.reports.layout import (
 MOST_OTHER_FAILURES = 4
 COMPILER_LINES = 20
 STDERR_LINES = 8
+TRANSCRIPT_LINES = 12
 
 INPUT = Text("input", "입력")
 EXPECTED = Text("expected", "정답")
 GOT = Text("got", "출력")
+TALK = Text("talk", "대화")
 STDERR = Text("stderr", "오류 출력")
 HINT = Text("hint", "도움말")
 NOTE = Text("note", "참고")
@@ -81,6 +83,7 @@ def failure_lines(test: TestResult, locale: Locale) -> list[str]:
             (EXPECTED, _context(difference.expected, difference.expected_line, Verdict.AC, locale)),
             (GOT, _context(difference.actual, difference.actual_line, Verdict.WA, locale)),
         ]
+    blocks += [(TALK, _transcript_lines(test.transcript))]
     blocks += [(STDERR, stderr_lines(test.stderr)), (HINT, test.hint.pick(locale).splitlines())]
     summary, *rest = test.message.pick(locale).splitlines() or [""]
     details = labelled([(label.pick(locale), lines) for label, lines in blocks])
@@ -95,6 +98,11 @@ def stderr_lines(stderr: str) -> list[str]:
     lines = [clip(line, 120) for line in stderr.strip("\n").splitlines()]
     half = STDERR_LINES // 2
     return lines if len(lines) <= STDERR_LINES + 1 else [*lines[:half], dim("…"), *lines[-half:]]
+
+
+def _transcript_lines(transcript: Sequence[Remark]) -> list[str]:
+    lines = [clip(str(remark), 100) for remark in transcript[-TRANSCRIPT_LINES:]]
+    return [dim("…"), *lines] if len(transcript) > TRANSCRIPT_LINES else lines
 
 
 def _context(excerpt: Excerpt, pointed: int, colour: Verdict, locale: Locale) -> list[str]:

@@ -20,6 +20,9 @@ class Relay:
         self.transcript: deque[tuple[int, bytes]] = deque(maxlen=TRANSCRIPT_EXCHANGES)
         self.written = [0, 0]
         self.ended = (threading.Event(), threading.Event())
+        self.drained = threading.Event()  # all that the first side will ever say was passed on
+        self.may_close = threading.Event()  # the second side may learn of that
+        self.may_close.set()
         inputs, outputs = (os.pipe(), os.pipe()), (os.pipe(), os.pipe())
         # The stdin and stdout of each side. The caller closes them.
         self.ends = [(inputs[side][0], outputs[side][1]) for side in (0, 1)]
@@ -33,8 +36,8 @@ class Relay:
             carrier.start()
 
     def close(self) -> None:
-        for ended in self.ended:
-            ended.set()
+        for event in (*self.ended, self.may_close):
+            event.set()
         for carrier in self._carriers:
             carrier.join(timeout=1)  # an unconfined process may have escaped with a pipe
 
@@ -45,6 +48,9 @@ class Relay:
             with suppress(OSError):  # a writer is not at fault if its reader has gone
                 while chunk:
                     chunk = chunk[os.write(sink, chunk) :]
+        if side == 0:
+            self.drained.set()
+            self.may_close.wait()
         self.ended[side].wait(CLOSING_GRACE)
         os.close(source)
         os.close(sink)

@@ -50,6 +50,9 @@ class Run(Struct, frozen=True, kw_only=True, omit_defaults=True):
     keep: str | None = None  # a folder for the files left there, but for copied-in folders
     readable: tuple[str, ...] = ()  # beside the system's own programs and libraries
     hidden: tuple[str, ...] = ()  # unreadable even where they lie inside something readable
+    # Makes the second of two connected runs a referee. Unless it ends with one of these
+    # statuses, the first is dismissed.
+    accepting: tuple[int, ...] = ()
 
 
 class Ending(StrEnum):
@@ -62,6 +65,7 @@ class Ending(StrEnum):
     OUTPUT = "output"
     SCRATCH = "scratch"
     TASKS = "tasks"
+    DISMISSED = "dismissed"  # the run that it was connected to had settled the result
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -73,6 +77,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     memory: int
     stderr: bytes  # its start and its end, if it was long
     ended_first: bool = True  # of two connected runs
+    starved: bool = False  # a referee that was left waiting, and then met the end of its input
     transcript: tuple[tuple[int, bytes], ...] = ()  # their last exchanges: (which run, what)
 
     @property

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from judge.sandbox.host import Ended, Host, Streams
 from judge.sandbox.meter import Meter
+from judge.sandbox.refereeing import Refereeing
 from judge.sandbox.relay import Relay
 from judge.sandbox.spec import Ending, Outcome, Run
 
@@ -23,19 +24,24 @@ STDERR_KEPT = 8 << 10  # from each end
 def supervise(host: Host, runs: Sequence[Run]) -> tuple[Outcome, ...]:
     with ExitStack() as cleanup:
         relay = Relay() if len(runs) == 2 else None
+        refereeing = Refereeing(relay, runs[1].accepting) if relay and runs[1].accepting else None
         with ExitStack() as handed_over:
             if relay:
                 cleanup.callback(relay.close)
                 for end in (*relay.ends[0], *relay.ends[1]):
                     handed_over.callback(os.close, end)
             watches = [_Watch(host, run, side, relay, cleanup) for side, run in enumerate(runs)]
-        outcomes = _watch_to_the_end(host, watches)
+        outcomes = _watch_to_the_end(host, watches, refereeing)
+    if refereeing:
+        outcomes = outcomes[0], replace(outcomes[1], starved=refereeing.starved)
     if relay:
         return tuple(replace(each, transcript=tuple(relay.transcript)) for each in outcomes)
     return outcomes
 
 
-def _watch_to_the_end(host: Host, watches: "list[_Watch]") -> tuple[Outcome, ...]:
+def _watch_to_the_end(
+    host: Host, watches: "list[_Watch]", refereeing: Refereeing | None
+) -> tuple[Outcome, ...]:
     outcomes: dict[_Watch, Outcome] = {}
     idleness = _Idleness()
     while running := [watch for watch in watches if watch not in outcomes]:
@@ -48,6 +54,14 @@ def _watch_to_the_end(host: Host, watches: "list[_Watch]") -> tuple[Outcome, ...
                 break
         else:
             idleness.update(running)
+            if refereeing and watches[1] in running:
+                refereeing.observe(watches[1].child, watches[1].meter.cpu)
+        if len(outcomes) == 1 < len(watches):
+            [(ended, outcome)] = outcomes.items()
+            [other] = set(watches) - {ended}
+            if refereeing and refereeing.dismisses(watches.index(other), outcome):
+                outcomes[other] = other.conclude(Ending.DISMISSED, first=False)
+            ended.hang_up()
     return tuple(outcomes[watch] for watch in watches)
 
 
@@ -108,8 +122,6 @@ class _Watch:
     def conclude(self, stopped_for: Ending | None, first: bool) -> Outcome:
         wall = self._elapsed()
         ended = self._finish()
-        if self._relay:
-            self._relay.ended[self._side].set()
         cpu, memory = max(ended.cpu, self.meter.cpu), max(ended.memory, self.meter.memory)
         overrun = stopped_for or self._overrun(cpu, memory, [])
         if self._run.keep and overrun is not Ending.SCRATCH:
@@ -124,6 +136,11 @@ class _Watch:
             stderr=_both_ends(self._stderr),
             ended_first=first,
         )
+
+    def hang_up(self) -> None:
+        """Let the other side learn that this one has ended."""
+        if self._relay:
+            self._relay.ended[self._side].set()
 
     def _overrun(self, cpu: float, memory: int, pids: list[int]) -> Ending | None:
         limits = self._run.limits

@@ -36,6 +36,8 @@ def test_its_keys_are_the_loaders():
         "solution": keys.SOLUTION,
         "limits": LIMIT_KEYS,
         "checker": keys.CHECKER,
+        "interactor": keys.INTERACTOR,
+        "io": keys.IO,
         "group": keys.GROUP,
     } | {f"{kind}-test": known for kind, known in keys.TEST_KINDS.items()}
     parts = SCHEMA["definitions"]

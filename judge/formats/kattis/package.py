@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.files.yaml_document import parse_yaml, read_small_text
 from judge.files.yaml_fields import Field, closest
-from judge.formats.links import link_trouble
+from judge.formats.links import is_ignored, link_trouble
 from judge.model.errors import FileMistakes, Mistake
 from judge.model.nodes import Scalar
 from judge.model.text import Text, fill_constants, printable
@@ -59,7 +59,7 @@ class Package:
         except OSError as error:
             self.refuse(folder, f"cannot be read: {error.strerror}")
             return []
-        paths = (folder / name for name in names if not _is_ignored(name))
+        paths = (folder / name for name in names if not is_ignored(name))
         return [path for path in paths if not path.is_symlink() or self.has(path)]
 
     def files_under(self, folder: Path) -> list[Path]:
@@ -101,10 +101,6 @@ class Package:
 
     def _place(self, path: Path) -> str:
         return printable(os.path.join(self._shown, path.relative_to(self.root)))
-
-
-def _is_ignored(name: str) -> bool:
-    return name.startswith((".", "-")) or name.endswith("~") or name in ("__pycache__", "__MACOSX")
 
 
 def given(*fields: Field) -> Field:

@@ -81,7 +81,7 @@ def read_package(folder: Path, id: str, shown: str, settings: Settings) -> Probl
         samples=samples,
         shown_samples=shown_samples(package, samples, bool(interactor)),
         tests=secret,
-        scoring="all",
+        scoring="each" if tree else "all",
         score_tree=tree,
         input_validators=programs.input_validators(package),
         invalid_inputs=reader.invalid_inputs(data),

@@ -42,10 +42,11 @@ def read_interactor(top: Field, folder: ProblemFolder) -> CheckerProgram | None:
     interactor = _program(field, folder)
     if top["io"]:
         top["io"].complain("a program talks to an interactor on stdin and stdout; remove 'io'")
-    if top["checker"] and interactor and interactor.protocol != "testlib":
+    checked = interactor and interactor.protocol == "testlib" and top["checker"]["program"]
+    if top["checker"] and interactor and not checked:
         top["checker"].complain(
-            "the interactor gives the verdict, and only a testlib one leaves an output to check; "
-            "remove 'checker'"
+            "the interactor gives the verdict; remove 'checker', "
+            "unless it is a program that checks what a testlib interactor writes"
         )
     return interactor
 

@@ -7,8 +7,8 @@ MOST_TESTS = 10_000
 
 PROBLEM = (
     *("format", "title", "aliases", "source", "statement", "limits", "languages", "checker"),
-    *("input", "validator", "reference", "solutions", "samples", "tests", "scoring", "groups"),
     *("interactor", "io"),
+    *("input", "validator", "reference", "solutions", "samples", "tests", "scoring", "groups"),
 )
 FILE = ("file",)
 PROGRAM = ("path", "language", "code")
