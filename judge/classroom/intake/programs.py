@@ -107,7 +107,7 @@ class _Project:
 
     def _imports(self, name: str) -> set[str]:
         others = [it for it, actual in self._actual.items() if actual != name]
-        named = selection.named_by(self._texts[name], others, self._language)
+        named = selection.named_by(self._texts[name], others, self._language) if others else []
         return {self._actual[it] for it in named}
 
     def _find_entries(self) -> list[str]:
@@ -131,6 +131,8 @@ class _Project:
         return home
 
     def _files_of(self, entry: str) -> dict[str, str]:
+        if len(self._texts) == 1:
+            return {entry: entry}
         home = self._homes[entry] if entry in self._homes else self._home(entry)
         elsewhere = {it for it in self._homes.values() if it and not is_under(home + "/", it)}
         usable = [

@@ -60,20 +60,28 @@ class SourcesFolder:
             outcome = fill(stage)
             names = [it.relative_to(stage).as_posix() for it in stage.rglob("*") if it.is_file()]
             self._remove(old)
-            for name in names:
-                _check_free(self._root, home / name, stage / name)
-            self._record(_Entry(slug, dict.fromkeys(names, "")))
-            for name in names:
-                (home / name).parent.mkdir(parents=True, exist_ok=True)
-                (stage / name).replace(home / name)
+            self._move_in(stage, slug, names)
         finally:
-            shutil.rmtree(stage)
+            shutil.rmtree(stage, ignore_errors=True)
         self._record(_Entry(slug, _stamps(home, names), fingerprint, outcome))
         return outcome
 
     def compact(self) -> None:
         if self._is_changed:
             write_whole(self._journal, msgspec.json.Encoder().encode_lines(self._entries.values()))
+
+    def _move_in(self, stage: Path, slug: str, names: list[str]) -> None:
+        home = self._root / slug
+        is_shared = os.path.lexists(home)  # with files that somebody else put there
+        for name in names if is_shared else ():
+            _check_free(self._root, home / name, stage / name)
+        self._record(_Entry(slug, dict.fromkeys(names, "")))
+        if is_shared:
+            for name in names:
+                (home / name).parent.mkdir(parents=True, exist_ok=True)
+                (stage / name).replace(home / name)
+        elif names:
+            stage.replace(home)
 
     def _record(self, entry: _Entry) -> None:
         self._entries[entry.slug], self._is_changed = entry, True

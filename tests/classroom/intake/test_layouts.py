@@ -28,7 +28,8 @@ submission_9002:
 """
 RECEIPT = (
     "Name: Ann Example (a_01)\r\nAssignment: HW_1\r\n\r\nFiles:\r\n"
-    "\tOriginal filename: 숨바꼭질.py\r\n\tFilename: HW_1_a_01_attempt_2026-03-09-23-58-01_c228.py\r\n"
+    "\tOriginal filename: 숨바꼭질.py\r\n"
+    "\tFilename: HW_1_a_01_attempt_2026-03-09-23-58-01_c228.py\r\n"
 )
 DOWNLOADS = {
     "canvas": (

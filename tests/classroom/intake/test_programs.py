@@ -21,7 +21,8 @@ def of_ann(desk, files, problems=1):
 def built_from(desk, problem=0):
     """The files that grading will really use."""
     reader = SourceReader(desk.languages, Cache(desk.root / "cache", 1 << 20))
-    return sorted(reader.submission(desk.handin("ann", problem).path).files)
+    source = reader.submission(desk.handin("ann", problem).path)
+    return sorted(source.original_names.get(name, name) for name in source.files)
 
 
 @pytest.mark.parametrize(
@@ -89,8 +90,8 @@ def test_the_file_that_names_the_problem_wins_with_a_note(desk):
             {"a.py": "import p.b", "p/__init__.py": "", "p/b.py": None},
             ["a.py", "p/__init__.py", "p/b.py"],
         ),
-        ({"sol.py": None, "test_sol.py": "import sol"}, ["main.py"]),
-        ({"heapq.py": "import heapq"}, ["main.py"]),
+        ({"sol.py": None, "test_sol.py": "import sol"}, ["sol.py"]),
+        ({"heapq.py": "import heapq"}, ["heapq.py"]),
         (
             {"a.c": MAIN_C % 0, "queue.h": "", "impl.c": "int x;", "plot.py": ""},
             ["a.c", "impl.c", "queue.h"],
@@ -99,7 +100,7 @@ def test_the_file_that_names_the_problem_wins_with_a_note(desk):
             {"src/Main.java": MAIN_JAVA, "src/Queue.java": "class Queue {}"},
             ["Main.java", "Queue.java"],
         ),
-        ({"broken.c": "int mian() {}"}, ["main.c"]),
+        ({"broken.c": "int mian() {}"}, ["broken.c"]),
     ],
 )
 def test_files_that_form_one_program_are_graded_together(desk, files, used):
@@ -124,11 +125,11 @@ def test_files_that_form_one_program_are_graded_together(desk, files, used):
         (
             {"1697.c": MAIN_C % 0, "queue.h": "", "queue.c": "int x;", "1963.c": "unfinished"},
             ["1697.c", "queue.c", "queue.h"],
-            ["main.c"],
+            ["1963.c"],
         ),
         (
             {"hide_and_seek.py": None, "prime_path.py": "import hide_and_seek"},
-            ["main.py"],
+            ["hide_and_seek.py"],
             ["hide_and_seek.py", "prime_path.py"],
         ),
     ],

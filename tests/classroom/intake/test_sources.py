@@ -132,6 +132,7 @@ def test_a_file_of_the_users_is_not_overwritten(desk):
 @pytest.mark.parametrize("moves", range(4))
 def test_an_interrupted_run_leaves_no_orphans(desk, monkeypatch, moves):
     desk.take(["ann/old.py", "bo/old.py"])
+    (desk.sources / "ann/mine.txt").write_text("notes")
     allowed, replace = iter(range(moves)), Path.replace
 
     def interrupted(path, target):
@@ -145,4 +146,4 @@ def test_an_interrupted_run_leaves_no_orphans(desk, monkeypatch, moves):
     with (desk.sources / ".journal").open("a") as journal:
         journal.write('\n{"slug":"an')
     assert desk.take(["ann/new.py", "bo/old.py"]) == {"ann": "new.py", "bo": "old.py"}
-    assert desk.files() == ["ann/new.py", "bo/old.py"]
+    assert desk.files() == ["ann/mine.txt", "ann/new.py", "bo/old.py"]

@@ -50,7 +50,7 @@ class PlainLayout:
             return folder
         if _NUMBER.match(folder) and len(inside) == 1:
             return None
-        nameless = sum(not self._label(name) for name in inside)
+        nameless = sum(not self._label(it) or self._is_only_problem_name(it) for it in inside)
         return folder if nameless * 2 < len(inside) else None
 
     def read(self, listing: Listing) -> tuple[str, list[Parcel]]:
@@ -82,6 +82,9 @@ class PlainLayout:
 
     def is_work(self, path: str) -> bool:
         return self._is_program(path) or path.lower().endswith(".zip")
+
+    def _is_only_problem_name(self, stem: str) -> bool:
+        return any(it.end - it.start == len(stem) for it in self.problems.mentions(stem))
 
     def _is_problem(self, folder: str) -> bool:
         return not self._label(folder) and bool(self.problems.mentions(folder))
