@@ -24,4 +24,7 @@ def digest_of_file(path: Path) -> Digest:
 
 def key_of(*parts: object) -> Digest:
     """A name for a result, from everything that can change it."""
-    return digest_of(msgpack.encode(parts, order="deterministic"))
+    try:
+        return digest_of(msgpack.encode(parts, order="deterministic"))
+    except UnicodeEncodeError:  # a path need not be valid Unicode
+        return digest_of(ascii(parts).encode())

@@ -115,9 +115,10 @@ class Cache:
         return None
 
     def remember(self, key: Digest, value: object) -> None:
-        body, draft = msgpack.encode(value), self.draft()
-        draft.write_bytes(key_of(key, body).encode() + body)
-        self._install(draft, self._root / MEMOS / key)
+        with suppress(UnicodeEncodeError):  # it names a path that is not Unicode
+            body, draft = msgpack.encode(value), self.draft()
+            draft.write_bytes(key_of(key, body).encode() + body)
+            self._install(draft, self._root / MEMOS / key)
 
     def find_folder(self, key: Digest) -> Path | None:
         folder = self._root / BUILDS / key

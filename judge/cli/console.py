@@ -4,7 +4,8 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -44,7 +45,8 @@ class Console:
 
     def raw(self, data: bytes) -> None:
         self.end_progress()
-        click.echo(data, nl=False)
+        with _reader_may_leave():
+            click.echo(data, nl=False)
 
     def remark(self, message: str) -> None:
         self._echo(printable(message), err=True)
@@ -74,7 +76,17 @@ class Console:
 
     def _echo(self, text: str, err: bool) -> None:
         self.end_progress()
-        click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+        with _reader_may_leave():
+            click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+@contextmanager
+def _reader_may_leave() -> Iterator[None]:
+    """After `| head` has had enough, the files are still written and the status is still true."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def report_error(error: Exception) -> Status:

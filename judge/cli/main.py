@@ -55,4 +55,4 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 def _ignore_stop_signals() -> None:
     for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)
+        signal.signal(number, signal.SIG_IGN)

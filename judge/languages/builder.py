@@ -1,5 +1,6 @@
 """Building sources in the sandbox, once for each content and toolchain."""
 
+import posixpath
 import re
 import shutil
 import threading
@@ -12,7 +13,7 @@ from msgspec import Struct
 from judge.cache import Cache, Digest, key_of
 from judge.languages import commands
 from judge.languages.program import Built, with_original_names
-from judge.languages.selection import is_source
+from judge.languages.selection import is_header, is_source
 from judge.languages.source import Source
 from judge.languages.toolchain import Toolchain, find_toolchain
 from judge.model.errors import JudgeFault
@@ -23,7 +24,10 @@ from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import Ending, Outcome, Run, RunLimits
 
 _COMPILER_MEMORY = 2 * GB
-_MACHINE_TROUBLE = re.compile(r"No space left on device|Killed signal terminated|Cannot allocate")
+# At a line's end, where a compiler that quotes the source would not put these words.
+_MACHINE_TROUBLE = re.compile(
+    r"(?m): (No space left on device|Cannot allocate memory|Killed signal terminated program \S+)$"
+)
 _NO_MAIN = "no class has a method `public static void main(String[] args)`"
 
 
@@ -89,8 +93,10 @@ class Builder:
             return self._keep(key, draft)
 
         names = [name for name in files if is_source(name, language)] or list(files)
+        folders = {posixpath.dirname(name) for name in files if is_header(name, language)}
         values: dict[str, str | Sequence[str]] = {
-            "sources": [_as_argument(name) for name in names],
+            "sources": [_as_argument(name) for name in names if name not in source.passive],
+            "includes": [f"-iquote./{folder}" for folder in sorted(folders)],
             "entry": _as_argument(source.entry),
             "warm": (),
         }

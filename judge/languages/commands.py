@@ -16,12 +16,15 @@ Values = Mapping[str, str | Sequence[str]]
 
 def placeholders(toolchain: Toolchain, memory: int) -> dict[str, str]:
     limit = max(memory // MB, 16)
+    heap = min(max(limit - _RUNTIME_MB, limit // 2), 16384)
     return {
         "tool": toolchain.tool,
         "bin": os.path.dirname(toolchain.tool),
         "home": toolchain.home,
         "memory_mb": str(limit),
-        "heap_mb": str(min(max(limit - _RUNTIME_MB, limit // 2), 16384)),
+        "heap_mb": str(heap),
+        # To start with, so that garbage is collected before it takes the room that a stack needs.
+        "half_heap_mb": str(heap // 2),
         # Small under a tight limit, since one large array must fit in the rest of the heap.
         "young_mb": str(min(max((limit - 224) // 4, min(8, limit // 8)), 256)),
         "stack_kb": str(min(limit, 1024) * 1024),

@@ -39,12 +39,14 @@ def outline(text: str) -> Outline:
             is_public = True
         elif match["main"]:
             if all(blocks):  # a main outside any class is the file's own implicit class
-                mains.append("$".join(filter(None, blocks)) or "Main")
+                mains.append(("$".join(filter(None, blocks)) or "Main", is_public))
         else:
             if match[0] == "{":
                 blocks.append(opening)
             elif match[0] == "}" and blocks:
                 blocks.pop()
             opening, is_public = None, False
-    mains.sort(key=lambda name: (name != public_class, name != "Main", "$" in name))
-    return Outline("".join(package[1].split()) if package else "", public_class, mains)
+    mains.sort(key=lambda it: (not it[1], it[0] != public_class, it[0] != "Main", "$" in it[0]))
+    return Outline(
+        "".join(package[1].split()) if package else "", public_class, [name for name, _ in mains]
+    )

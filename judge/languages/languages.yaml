@@ -39,7 +39,7 @@ python: &python
     PYTHONUTF8: "1"
     PYTHONHASHSEED: "0"
     PYTHONDONTWRITEBYTECODE: "1"
-  imports: '(?m)^[ \t]*(?:from|import)\b.*'
+  imports: '(?:\bfrom\s+\S+\s+)?\bimport\s*(?:\([^()]*\)|(?:\\\n|.)*)'
   crash: '(?ms)^Traceback \(most recent call last\):.*^  File [^\n]*\n(?:[ \t][^\n]*\n)*([^\n]+)'
   crash_line: '(?s).*File "([^/<"][^"]*)", line (\d+)'
   out_of_memory: '(?m)^MemoryError'
@@ -70,7 +70,8 @@ java:
             -J-Xmx1g, -J-Xss64m, "{warm}", "-proc:none", -encoding, UTF-8, -nowarn, -d, ., "{sources}"]
   run: ["{bin}/java", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC", "-XX:-UsePerfData",
         "-XX:+ExitOnOutOfMemoryError", "-XX:+DisplayVMOutputToStderr", "-Xlog:disable",
-        "-Xms{heap_mb}m", "-Xmx{heap_mb}m", "-Xmn{young_mb}m", "-Xss{stack_kb}k",
+        "-Xms{half_heap_mb}m", "-XX:MinHeapFreeRatio=50",
+        "-Xmx{heap_mb}m", "-Xmn{young_mb}m", "-Xss{stack_kb}k",
         -Dfile.encoding=UTF-8, -Dstdout.encoding=UTF-8, -Djava.io.tmpdir=., -DONLINE_JUDGE=true,
         -cp, "{build}", "{entry}"]
   readable: ["{home}/conf", "{home}/jre", "{home}/release", /etc/java*, /etc/crypto-policies]
@@ -95,7 +96,7 @@ java:
     after: 3
   main: '\bvoid\s+main\s*\('
   imports: '\b[A-Z]\w*'
-  crash: '(?m)^Exception in thread "[^"]*" (?:(?:\w+\.)+(?=\w))?(.+)'
+  crash: '(?m)^(?:Exception in thread "[^"]*" (?:(?s:.*)^Caused by: )?(?:\w+\.)*|Error: (?=Main method))(.+)'
   crash_line: '(?m)^\s+at (?!java\.|jdk\.|sun\.)[^(/]+\((.+\.java):(\d+)\)'
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   allowance: {time_factor: 2, extra_seconds: 1, memory_factor: 2, extra_mb: 16}
@@ -111,8 +112,10 @@ c: &c
   name: C
   extensions: [.c]
   headers: [.h]
+  family: c
   tool: [gcc, cc, clang]
-  compile: ["{tool}", -std=gnu17, -O2, -pipe, -DONLINE_JUDGE, -o, main, "{sources}", -lm, -pthread]
+  compile: ["{tool}", -std=gnu17, -O2, -pipe, -DONLINE_JUDGE, "{includes}", -o, main, "{sources}",
+            -lm, -pthread]
   run: ["{build}/main"]
   environment: {CCACHE_DISABLE: "1"}
   main: '\bmain\s*\([^()]*\)\s*(?:->\s*\w+\s*)?(?://.*\s*)?(?:try\s*)?\{'
@@ -129,8 +132,8 @@ cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   headers: [.h, .hpp, .hh, .hxx]
   tool: [g++, c++, clang++]
-  compile: ["{tool}", -std=gnu++20, -O2, -pipe, -DONLINE_JUDGE, "{warm}", -o, main, "{sources}",
-            -lm, -pthread]
+  compile: ["{tool}", -std=gnu++20, -O2, -pipe, -DONLINE_JUDGE, "{warm}", "{includes}", -o, main,
+            "{sources}", -lm, -pthread]
   warmup:
     files: {bits/all.h: "#include <bits/stdc++.h>\n"}
     compile: ["{tool}", -std=gnu++20, -O2, -DONLINE_JUDGE, -pthread, -x, c++-header, bits/all.h,
@@ -188,7 +191,7 @@ go:
   tool: [go]
   version: [version]
   locate: {args: [env, GOROOT], path: "{}/bin/go"}
-  compile: ["{tool}", build, -o, main, "{sources}"]
+  compile: ["{tool}", build, -buildmode=exe, -o, main, "{sources}"]
   run: ["{build}/main"]
   environment:
     GOROOT: "{home}"
@@ -205,7 +208,7 @@ go:
         package main
         import (_ "bufio"; _ "bytes"; _ "container/heap"; _ "fmt"; _ "math"; _ "sort"; _ "strings")
         func main() {}
-    compile: ["{tool}", build, -o, main, warm.go]
+    compile: ["{tool}", build, -buildmode=exe, -o, main, warm.go]
     copy: go-cache
   main: '\bfunc\s+main\s*\('
   crash: '(?m)^(?:panic|fatal error): (.+)'

@@ -5,12 +5,18 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from judge.model.errors import InputError
 from judge.model.language import Language
 from judge.model.text import printable
 
 MOST_FILES = 5000  # of any kind, in one submission's folder
-_TOOL_FOLDERS = re.compile(r"\..*|__MACOSX|__pycache__|node_modules|venv|target|cmake-build-.*")
+_TOOL_FOLDERS = re.compile(
+    r"\..*|__MACOSX|__pycache__|node_modules|venv|target|cmake-build-.*|CMakeFiles|site-packages"
+)
+_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
+_INCLUDED = re.compile(r'(?m)^[ \t]*#[ \t]*include\s*"(?:[^"\n]*/)?([^"/\n]+)"')
 _USUAL_ENTRIES = ("__main__", "main", "solution", "index")
 
 
@@ -18,7 +24,11 @@ def files_in(folder: Path) -> list[str]:
     """Regular files, without links and without what editors and build tools leave behind."""
     names: list[str] = []
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not _TOOL_FOLDERS.fullmatch(name)]
+        folders[:] = [
+            name
+            for name in folders
+            if not is_tool_folder(name) and not Path(parent, name, "pyvenv.cfg").exists()
+        ]
         paths = (Path(parent, name) for name in files if not name.startswith("."))
         names += (
             path.relative_to(folder).as_posix()
@@ -46,16 +56,20 @@ def is_header(name: str, language: Language) -> bool:
 
 
 def has_main(text: str, language: Language) -> bool:
-    return bool(language.main and re.search(language.main, text))
+    return bool(language.main and re.search(language.main, _COMMENT.sub(r"\1 ", text)))
 
 
 def choose_entry(texts: dict[str, str], language: Language) -> str:
     sources = [name for name in texts if is_source(name, language)]
     if language.main:
-        candidates = [name for name in sources if has_main(texts[name], language)] or sources[:1]
-    else:
-        imported = {word for text in texts.values() for word in _imported_words(text, language)}
-        candidates = [name for name in sources if not _words_for(name) & imported] or sources
+        sources = [name for name in sources if has_main(texts[name], language)] or sources[:1]
+    imported = {
+        word
+        for name, text in texts.items()
+        # A test may import the file called main, which is the one to start from all the same.
+        for word in _imported_words(text, language) - _words_for(name) - {"main", "Main"}
+    }
+    candidates = [name for name in sources if not _words_for(name) & imported] or sources
     if len(candidates) == 1:
         return candidates[0]
     for stem in _USUAL_ENTRIES:
@@ -67,6 +81,25 @@ def choose_entry(texts: dict[str, str], language: Language) -> str:
         f"several files could be the program ({listed}); "
         f"name one of them, or call the one to start from main{language.extensions[0]}"
     )
+
+
+def unused(entry: str, texts: dict[str, str], language: Language) -> list[str]:
+    """Rival programs, and scripts that nothing imports, which need not even compile."""
+    if not language.main:
+        used = set(reachable(entry, texts, texts.__getitem__, language))
+    else:
+        used = {entry, *(name for name in texts if not has_main(texts[name], language))}
+    if language.family == "java":  # a helper class may have a main of its own
+        used |= set(reachable(entry, texts, texts.__getitem__, replace(language, main="")))
+    return [name for name in texts if name not in used]
+
+
+def included_sources(texts: dict[str, str], language: Language) -> list[str]:
+    """Those that `#include` treats as headers, and that must not be compiled a second time."""
+    if language.family != "c":
+        return []
+    included = {name for text in texts.values() for name in _INCLUDED.findall(text)}
+    return [n for n in texts if PurePosixPath(n).name in included and is_source(n, language)]
 
 
 def reachable(

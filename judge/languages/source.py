@@ -24,11 +24,12 @@ class Source(Struct, frozen=True):
     entry: str  # the file, or for Java the class, to start from; empty if there is none
     original_names: dict[str, str] = {}  # where they differ, for messages
     notes: tuple[Text, ...] = ()
+    passive: tuple[str, ...] = ()  # there to be included or imported, but not compiled by name
 
     @property
     def identity(self) -> tuple[object, ...]:
         """All that decides what it does."""
-        return self.language, self.files, self.entry
+        return self.language, self.files, self.entry, self.passive
 
 
 class SourceReader:
@@ -70,6 +71,14 @@ class SourceReader:
     def from_text(self, code: str, language: str) -> Source:
         return self._assemble(self._languages.named(language), "main", {"main": (code, [])})
 
+    def texts_in(self, folder: Path, names: list[str], language: Language) -> dict[str, str]:
+        """Of those among the files that a program in the language can be made of."""
+        files = _read_all(folder, [name for name in names if _belongs(name, language)], language)
+        return {name: text for name, (text, _) in files.items()}
+
+    def from_texts(self, language: Language, entry: str, texts: dict[str, str]) -> Source:
+        return self._assemble(language, entry, {name: (text, []) for name, text in texts.items()})
+
     def _folder(self, folder: Path, named: str | None, preferred: Sequence[str]) -> Source:
         names = selection.files_in(folder)
         found = {it.id: it for name in names if (it := self._languages.of_file(name, preferred))}
@@ -83,18 +92,13 @@ class SourceReader:
         files = _read_all(folder, [name for name in names if _belongs(name, language)], language)
         texts = {name: text for name, (text, _) in files.items()}
         entry = selection.choose_entry(texts, language)
-        # Rival programs are left out; so is a script that nothing imports, which may not compile.
-        if language.main:
-            wanted = [n for n in texts if n == entry or not selection.has_main(texts[n], language)]
-        else:
-            wanted = selection.reachable(entry, texts, texts.__getitem__, language)
-        unused = printable(", ".join(name for name in texts if name not in wanted))
+        unused = selection.unused(entry, texts, language)
+        listed = printable(", ".join(unused))
         note = Text(
-            f"started from {printable(entry)}; not used: {unused}",
-            f"시작 파일: {printable(entry)}, 사용하지 않은 파일: {unused}",
+            f"started from {printable(entry)}; not used: {listed}",
+            f"시작 파일: {printable(entry)}, 사용하지 않은 파일: {listed}",
         )
-        kept = {name: files[name] for name in wanted}
-        return self._assemble(language, entry, kept, [note] if unused else [])
+        return self._assemble(language, entry, files, unused, [note] if unused else [])
 
     def _language_of(self, path: Path, named: str | None, preferred: Sequence[str]) -> Language:
         if named:
@@ -111,9 +115,11 @@ class SourceReader:
         language: Language,
         entry: str,
         files: dict[str, tuple[str, list[Text]]],
+        unused: Sequence[str] = (),
         notes: Sequence[Text] = (),
     ) -> Source:
         texts = {name: text for name, (text, _) in files.items()}
+        passive = {*unused, *selection.included_sources(texts, language)} - {entry}
         layout = repairs.lay_out(texts, entry, language)
         return Source(
             language=language,
@@ -125,6 +131,7 @@ class SourceReader:
                 if old != new and old != "main"
             },
             notes=(*(n for _, each in files.values() for n in each), *layout.notes, *notes),
+            passive=tuple(sorted(layout.names[name] for name in passive)),
         )
 
 

@@ -39,7 +39,7 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     run: tuple[str, ...]
     environment: dict[str, str] = {}
     readable: tuple[str, ...] = ()  # more paths or globs that the toolchain needs
-    family: Literal["plain", "python", "java", "javascript"] = "plain"
+    family: Literal["plain", "c", "python", "java", "javascript"] = "plain"
     # Regular expressions, on sources and then on a failed run's stderr.
     main: str = ""  # marks a file to start from
     imports: str = ""  # the parts that name other files

@@ -4,16 +4,13 @@ import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
-
-from msgspec import msgpack
+from typing import Any
 
 from judge.model.errors import JudgeFault
 from judge.model.result import Confinement
 from judge.sandbox import startup, wire
 from judge.sandbox.scratch import remove_tree
 from judge.sandbox.spec import Guards, Outcome, Reply, Run
-
-_REPLY = msgpack.Decoder(Reply)
 
 
 class LauncherDied(JudgeFault):
@@ -44,7 +41,7 @@ class Sandbox:
         """Make one run, or two at once with each one's output as the other's input."""
         self._await_greeting()
         self._send(runs)
-        reply = _REPLY.decode(self._receive())
+        reply: Reply = self._receive()
         if reply.fault:
             raise JudgeFault(reply.fault)
         return reply.outcomes
@@ -66,14 +63,15 @@ class Sandbox:
 
     def _await_greeting(self) -> Confinement:
         if self._confinement is None:
-            self._confinement = msgpack.decode(self._receive(), type=Confinement)
+            self._confinement = self._receive()
         return self._confinement
 
     def _send(self, message: object) -> None:
-        with self._sending, suppress(OSError, ValueError):  # a dead launcher shows on reading
-            wire.send(self._requests, message)
+        with self._sending, suppress(OSError):  # a dead launcher shows on reading
+            if not self._requests.closed:
+                wire.send(self._requests, message)
 
-    def _receive(self) -> bytes:
+    def _receive(self) -> Any:
         message = wire.receive(self._replies)
         if message is None:
             raise LauncherDied("the process that launches programs died")

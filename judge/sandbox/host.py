@@ -51,7 +51,7 @@ class Host(Protocol):
     confinement: Confinement
     folder: str  # for the launcher's own files
 
-    def next_request(self) -> bytes | None: ...
+    def next_request(self) -> Sequence[Run] | None: ...
 
     def reach(self, path: str) -> str:
         """The name by which the launcher opens one of the grader's paths."""

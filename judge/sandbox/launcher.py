@@ -4,19 +4,17 @@ import os
 import sys
 from contextlib import suppress
 
-from msgspec import msgpack
-
 from judge.sandbox import wire
 from judge.sandbox.host import Abandoned, Host
 from judge.sandbox.scratch import remove_tree
-from judge.sandbox.spec import Guards, Reply, Run
+from judge.sandbox.spec import Reply
 from judge.sandbox.supervisor import supervise
 
 
 def main() -> None:
     if not (orders := wire.receive(sys.stdin.buffer)):
         return
-    folder, guards = msgpack.decode(orders, type=tuple[str, Guards])
+    folder, guards = orders
     try:
         if sys.platform == "linux" and not guards.portable and _has_pidfd():
             from judge.sandbox.linux.keeper import keep
@@ -32,12 +30,11 @@ def main() -> None:
 
 
 def serve(host: Host) -> None:
-    decoder = msgpack.Decoder(tuple[Run, ...])
     with suppress(Abandoned, BrokenPipeError):
         wire.send(sys.stdout.buffer, host.confinement)
-        while request := host.next_request():
+        while runs := host.next_request():
             try:
-                reply = Reply(supervise(host, decoder.decode(request)))
+                reply = Reply(supervise(host, runs))
             except OSError as error:
                 reply = Reply(fault=f"a program could not be run: {error}")
             wire.send(sys.stdout.buffer, reply)

@@ -30,12 +30,12 @@ class PortableHost:
     def __init__(self, folder: str) -> None:
         self.confinement = Confinement(gaps=gaps.EVERYTHING)
         self.folder = folder
-        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._requests: queue.SimpleQueue[Sequence[Run] | None] = queue.SimpleQueue()
         self._woken = threading.Event()
         self._abandoned = False
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def next_request(self) -> bytes | None:
+    def next_request(self) -> Sequence[Run] | None:
         return self._requests.get()
 
     def reach(self, path: str) -> str:

@@ -1,19 +1,20 @@
-"""Length-prefixed messages between the grader and a launcher."""
+"""Messages between the grader and its launcher, on pipes that no program can reach.
 
-from typing import IO
+They are pickled, since a path need not be valid Unicode.
+"""
 
-from msgspec import msgpack
+import pickle
+from typing import IO, Any
 
 
 def send(stream: IO[bytes], message: object) -> None:
-    body = msgpack.encode(message)
-    stream.write(len(body).to_bytes(4, "little") + body)
+    stream.write(pickle.dumps(message))
     stream.flush()
 
 
-def receive(stream: IO[bytes]) -> bytes | None:
-    """The next message, still encoded, or None once the other side has gone."""
-    header = stream.read(4)
-    size = int.from_bytes(header, "little")
-    body = stream.read(size) if len(header) == 4 else b""
-    return body if body and len(body) == size else None
+def receive(stream: IO[bytes]) -> Any:
+    """The next message, or None once the other side has gone."""
+    try:
+        return pickle.load(stream)
+    except (EOFError, pickle.UnpicklingError):
+        return None

@@ -74,6 +74,15 @@ def test_junit_counts_failures_and_shows_a_compile_error(workspace):
     assert (unbuilt.get("failures"), unbuilt.get("skipped")) == ("1", "10")
 
 
+def test_a_closed_pipe_loses_neither_the_file_nor_the_status(workspace):
+    workspace.problem()
+    workspace.write("a.py", ADDER)
+    with workspace.start("grade", "p", "a.py", "--junit", "out.xml") as grading:
+        grading.stdout.close()
+        assert (grading.stderr.read(), grading.wait()) == ("", 0)
+    assert (workspace.root / "out.xml").exists()
+
+
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_progress_and_colour(workspace, no_color):
     workspace.problem(COUNTING)

@@ -1,5 +1,6 @@
 """What students really hand in, and what their programs really print."""
 
+import os
 from xml.etree import ElementTree
 
 import pytest
@@ -67,6 +68,14 @@ def test_other_encodings_are_repaired_in_a_copy(workspace, name, source, encodin
 def test_a_coding_line_follows_the_conversion(workspace):
     source = "# -*- coding: cp949 -*-\nprint(len('가나다'))\n".encode("cp949")
     assert workspace.grade("a.py", source)["verdict"] == "AC"
+
+
+def test_names_that_are_not_unicode(workspace):
+    name = os.fsdecode("과제".encode("cp949"))
+    workspace.environment["JUDGE_CACHE_DIR"] = str(workspace.root / f"{name}-cache")
+    assert workspace.grade(f"{name}.py", ADDER)["verdict"] == "AC"
+    workspace.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert workspace.grade("과제.py", ADDER)["verdict"] == "AC"
 
 
 @needs("cpp")

@@ -59,11 +59,13 @@ def test_java_can_use_most_of_its_memory_and_garbage_does_not_count(workspace):
     workspace.problem("limits: {time: 20s}\ntests: [{input: 1, output: 1}, {input: 2, output: 1}]")
     source = """
         public class Main {
+            static int depth(int left) { return left == 0 ? 0 : 1 + depth(left - 1); }
             public static void main(String[] args) throws Exception {
                 if (System.in.read() == '1') java.util.Arrays.fill(new int[50_000_000], 1);
                 else {
                     int[][] ring = new int[25_000][];
                     for (int i = 0; i < 600_000; i++) ring[i % ring.length] = new int[256];
+                    depth(500_000);
                 }
                 System.out.println(1);
             }
@@ -78,7 +80,7 @@ def test_peak_memory_agrees_with_gnu_time(language, cache_dir):
         pytest.skip("GNU time is not installed")
     code = {
         "python": "held = b'x' * 150_000_000",
-        "java": "class Main { public static void main(String[] a) { Object o = new int[40_000_000]; } }",
+        "java": "class A { public static void main(String[] a) { a = new String[40_000_000]; } }",
     }[language]
     limits = RunLimits(cpu=30, idle=30, memory=512 * MB, output=MB)
     with Session(Settings(cache_dir=cache_dir)) as session, closing(Sandbox(Guards())) as sandbox:
@@ -95,20 +97,24 @@ def test_peak_memory_agrees_with_gnu_time(language, cache_dir):
 
 FOLDERS = {
     "python": {
-        "solve.py": "from parts.adding import add\nprint(add(1, 2))",
+        "solve.py": "if True: from parts import (\n    adding,\n)\nprint(adding.add(1, 2))",
+        "env/Lib/site-packages/pip/__main__.py": "",
         "parts/adding.py": "from operator import add",
         ".venv/junk.py": "(",
     },
     "cpp": {
         "main.cpp": '#include "add.h"\n#include <cstdio>\nint main() { printf("%d", add(1, 2)); }',
-        "add.h": "int add(int, int);",
-        "add.cpp": "int add(int a, int b) { return a + b; }",
+        "include/add.h": "int add(int, int);",
+        "add.cpp": '#include "sum.cpp"\nint add(int a, int b) { return sum(a, b); }\n// main() {}',
+        "sum.cpp": "int sum(int a, int b) { return a + b; }",
+        "build/CMakeFiles/id.c": "",
         "old.cpp": "int main() {}",
     },
     "java": {
         "src/x.java": "package hw; public class App { public static void main(String... a) "
         "{ System.out.println(Sum.THREE); } }",
-        "src/y.java": "package hw; public class Sum { static int THREE = 3; }",
+        "src/Sum.java": "package hw; public class Sum { static int THREE = 3; "
+        "public static void main(String[] a) {} }",
     },
 }
 
@@ -152,6 +158,23 @@ def test_a_version_managers_shim_is_seen_through(workspace):
     workspace.write("manager/shims/python", shim).chmod(0o755)
     workspace.write("judge.yaml", "languages: {python: {interpreter: manager/shims/python}}")
     assert workspace.grade("a.py", ADDER)["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        pytest.param("a.c", 'int main() {\nputs("x: Cannot allocate memory")\n}', marks=needs("c")),
+        pytest.param("a.go", "package hw1\nfunc main() {}", marks=needs("go")),
+    ],
+)
+def test_these_are_the_students_compile_errors(workspace, name, source):
+    workspace.problem()
+    assert workspace.grade(name, source)["verdict"] == "CE"
+
+
+def test_a_public_main_is_preferred():
+    source = "class A { static void main(String[] a) {} } class B { public static void main() {} }"
+    assert outline(source).main_classes == ["B", "A"]
 
 
 def test_settings_can_add_a_language(workspace):

@@ -36,8 +36,9 @@ class LinuxHost:
             for side in (0, 1)
         ]
 
-    def next_request(self) -> bytes | None:
-        return wire.receive(sys.stdin.buffer)
+    def next_request(self) -> Sequence[Run] | None:
+        runs: Sequence[Run] | None = wire.receive(sys.stdin.buffer)
+        return runs
 
     def reach(self, path: str) -> str:
         return namespaces.outer(path) if self._in_namespaces else path
