@@ -112,3 +112,6 @@ tests:
   - {name: retreat-then-double-often, input: 1596 89498}
 
   - {generator: generators/far.py, args: [1000], count: 3}
+
+  - boundaries: true
+  - random: 3

@@ -208,3 +208,8 @@ tests:
   - files: data/coverage-*.in
 
   - {generator: generators/pairs.py, args: [10], count: 2}
+
+  - boundaries: true
+
+  # The name decides the seeds. These have few cases, since a plain search takes 25 ms for each.
+  - {name: drawn, random: 3}

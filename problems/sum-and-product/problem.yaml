@@ -118,3 +118,6 @@ tests:
   - {name: m-overflows, input: 3 65538, output: 100}
 
   - {generator: generators/divisor.py, args: [4, 2], count: 2}
+
+  - boundaries: true
+  - random: 3

@@ -3,7 +3,8 @@ from math import isqrt
 
 digits, divisor = map(int, input().split())
 end = 10**digits
-primes = [n for n in range(1, end) if all(n % d for d in range(2, isqrt(n) + 1))]
+composites = {n for d in range(2, isqrt(end) + 1) for n in range(d * d, end, d)}
+primes = [n for n in range(1, end) if n not in composites]
 prime_set = set(primes)
 products = {p * q for p in primes if p * p < end for q in primes if p * q < end}
 
