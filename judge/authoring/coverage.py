@@ -37,7 +37,7 @@ def check_generators(suite: Suite) -> Iterator[Finding]:
 
 def check_bounds(suite: Suite) -> Iterator[Finding]:
     if not suite.problem.input:
-        if not suite.problem.validator:
+        if not (suite.problem.validator or suite.problem.input_validators):
             yield warning(
                 "tests",
                 "nothing checks the inputs; add `input` or a `validator`",

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from judge.authoring.findings import Finding, Severity, error, some_of
 from judge.cache import Digest
-from judge.grading.checking import Checker, Ruling, check, checker_sources
+from judge.grading.checking import Checker, Ruling, check, checker_sources, for_test
 from judge.grading.suite import Suite
 from judge.grading.trial import Test
 from judge.grading.worker import Worker
@@ -92,9 +92,13 @@ _Asked = list[tuple[Test, Future[Ruling]]]
 
 
 def check_checker(suite: Suite) -> Iterator[Finding]:
+    if suite.problem.is_dialogue:
+        return  # there is no one output to damage
     answers = _chosen_answers(suite)
     for test, future in _ask(suite, list(answers.items())):
         if not (ruling := future.result()).accepted:
+            if suite.problem.is_package:
+                return  # its .ans files need not be outputs
             yield error(
                 "checker",
                 f"the checker rejects the answer of {test.name} itself: {ruling.message.en}",
@@ -137,7 +141,12 @@ def _chosen_answers(suite: Suite) -> dict[Test, bytes]:
 def _ask(suite: Suite, outputs: list[tuple[Test, bytes]]) -> _Asked:
     workshop, session = suite.workshop, suite.workshop.session
     jobs = (
-        CheckOutput(workshop.checker, test, session.cache.hold(output), workshop.hidden)
+        CheckOutput(
+            for_test(workshop.checker, test.setup),
+            test,
+            session.cache.hold(output),
+            workshop.hidden,
+        )
         for test, output in outputs
     )
     return [(job.test, session.pool.submit(job)) for job in jobs]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge.authoring.expectations import first_breach, is_settled_by_timeout
 from judge.authoring.findings import Finding, error, some_of, warning
 from judge.grading.attempt import Entry
 from judge.grading.grader import grade_in_order
@@ -25,6 +26,8 @@ class Graded(NamedTuple):
 
 
 def meets_expectation(solution: Solution, result: Result) -> bool:
+    if solution.conditions is not None:
+        return not first_breach(solution, result)
     return result.verdict is solution.expect
 
 
@@ -32,6 +35,8 @@ def solutions_of(problem: Problem) -> list[Solution]:
     """The reference comes first, and once, even if `solutions` lists it too."""
     if not problem.reference:
         return list(problem.solutions)
+    if problem.is_package:
+        return sorted(problem.solutions, key=lambda it: it.program is not problem.reference)
     others = [
         solution
         for solution in problem.solutions
@@ -54,7 +59,12 @@ def grade_solutions(suite: Suite, progress: Progress) -> tuple[list[Graded], lis
         else:
             runnable.append(solution)
     entries = [
-        Entry(suite, workshop.source(it.program), it.program.name, stop_at_timeout=True)
+        Entry(
+            suite,
+            workshop.source(it.program),
+            it.program.name,
+            stop_at_timeout=is_settled_by_timeout(it),
+        )
         for it in runnable
     ]
     results = grade_in_order(workshop.session.pool, entries, progress=progress)
@@ -69,6 +79,8 @@ def _obstacle(workshop: Workshop, program: Program) -> Finding | None:
     try:
         workshop.session.builder.toolchain(workshop.source(program).language)
     except InputError as mistake:
+        if workshop.problem.is_package:  # it may hold solutions in any language
+            return warning("solutions", f"{program.name} was not run: {mistake}")
         return error("solutions", str(mistake))
     except NotInstalled as absence:
         return warning(
@@ -82,6 +94,9 @@ def _obstacle(workshop: Workshop, program: Program) -> Finding | None:
 def check_verdicts(graded: list[Graded]) -> Iterator[Finding]:
     """The reference's wrong answers are left to `check_answers`."""
     for solution, result, is_reference in graded:
+        if solution.conditions is not None:
+            yield from _check_conditions(solution, result)
+            continue
         if is_reference:
             others = (t for t in result.tests if t.failed and t.verdict is not Verdict.WA)
             failure = next(others, None)
@@ -104,7 +119,19 @@ def check_verdicts(graded: list[Graded]) -> Iterator[Finding]:
         yield error("solutions", en, ko, failure)
 
 
+def _check_conditions(solution: Solution, result: Result) -> Iterator[Finding]:
+    if breach := first_breach(solution, result):
+        name, (message, test) = solution.program.name, breach
+        reason = result.compiler_output or ("" if test else result.message.en)
+        detail = "".join(f"\n{line}" for line in reason.splitlines()[:_COMPILER_LINES])
+        yield error(
+            "solutions", f"{name} {message.en}{detail}", f"{name}: {message.ko}{detail}", test
+        )
+
+
 def check_answers(problem: Problem, graded: list[Graded]) -> Iterator[Finding]:
+    if problem.is_package and problem.reference:
+        return  # its conditions already hold the reference to every answer
     if not problem.reference:
         if not any(solution.expect is Verdict.AC for solution in problem.solutions):
             yield warning(

@@ -8,6 +8,7 @@ from judge.authoring.coverage import check_bounds, check_generators
 from judge.authoring.damage import check_checker
 from judge.authoring.findings import Check, Finding, error, some_of
 from judge.authoring.mutation import Hunt, Mutant, mutate
+from judge.authoring.package_inputs import check_package_inputs
 from judge.authoring.solutions import Graded, check_answers, check_verdicts, grade_solutions
 from judge.grading.progress import Progress, ignore_progress
 from judge.grading.suite import Suite, prepare_suite
@@ -52,6 +53,7 @@ def verify(
         *check_answers(problem, graded),
         *check_verdicts(graded),
         *check_generators(suite),
+        *_guarded("tests", check_package_inputs(suite)),
         *_guarded("checker", check_checker(suite)),
         *_guarded("bounds", check_bounds(suite)),
     ]
@@ -68,7 +70,8 @@ def _require_toolchains(workshop: Workshop) -> None:
     """Of the programs without which nothing can be said about the problem."""
     problem, checker = workshop.problem, workshop.problem.checker
     judging = checker.program if isinstance(checker, CheckerProgram) else None
-    for program in filter(None, (problem.reference, problem.validator, judging)):
+    talking = problem.interactor.program if problem.interactor else None
+    for program in filter(None, (problem.reference, problem.validator, judging, talking)):
         workshop.session.builder.toolchain(workshop.source(program).language)
 
 

@@ -3,12 +3,10 @@
 from msgspec import Struct
 
 from judge.cache import Digest, key_of
-from judge.grading.checking import checker_sources
 from judge.grading.jobs import run_limits
 from judge.grading.suite import Suite
+from judge.grading.workshop import Workshop
 from judge.languages.source import Source
-from judge.model.limits import Limits
-from judge.model.problem import Comparison
 
 
 class Basis(Struct, frozen=True):
@@ -21,13 +19,14 @@ class Basis(Struct, frozen=True):
     commands: Digest = ""  # how the language is built and run
 
 
-def basis_of(problem: str, source: Source, tests: Digest, limits: Limits) -> Basis:
-    language, granted = source.language, run_limits(limits, source)
+def basis_of(workshop: Workshop, source: Source, tests: Digest) -> Basis:
+    """``tests`` is the `tests_digest`, or empty if the problem's own programs failed."""
+    language, granted = source.language, run_limits(workshop.problem.limits, source)
     return Basis(
-        problem,
+        workshop.problem.id,
         # Messages quote the files' names, so students share a result only if they share those.
-        source=key_of(source.files, source.entry, source.original_names),
-        tests=tests,
+        source=key_of(source.files, source.entry, source.passive, source.original_names),
+        tests=tests and key_of(tests, workshop.included(language)),
         limits=key_of(float(granted.cpu), float(granted.idle), granted.memory, granted.output),
         commands=key_of(
             language.id, language.tool, language.compile, language.run, language.environment
@@ -36,11 +35,8 @@ def basis_of(problem: str, source: Source, tests: Digest, limits: Limits) -> Bas
 
 
 def tests_digest(suite: Suite) -> Digest:
-    problem, checker = suite.problem, suite.problem.checker
-    return key_of(
-        [(it.name, it.input, it.answer, it.sample, it.group) for it in suite.tests],
-        (checker.kind, checker.tolerance) if isinstance(checker, Comparison) else checker.protocol,
-        [(it.language.id, it.files, it.entry) for it in checker_sources(suite.workshop.checker)],
-        problem.scoring,
-        [(group.name, float(group.points), group.scoring) for group in problem.groups],
-    )
+    problem, workshop = suite.problem, suite.workshop
+    groups = [(group.name, float(group.points), group.scoring) for group in problem.groups]
+    included = [workshop.included(language) for language in workshop.session.languages]
+    judging = workshop.checker, workshop.interactor, problem.io, [*filter(None, included)]
+    return key_of(suite.tests, judging, problem.scoring, groups, problem.score_tree)

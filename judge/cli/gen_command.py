@@ -109,7 +109,7 @@ def _report(console: Console, problem: Problem, written: list[TestFiles], wanted
             f"요청한 {wanted}개 중 서로 다른 입력을 {count}개만 찾았습니다",
         )
         console.warn(shortfall.pick(console.locale))
-    if not problem.reference:
+    if not problem.reference and not problem.is_dialogue:
         console.warn(_NO_ANSWERS.pick(console.locale))
 
 
@@ -117,5 +117,5 @@ def _files_json(test: TestFiles, problem: Problem) -> dict[str, str | None]:
     return {
         "name": test.name,
         "input_file": printable(str(test.input)),
-        "answer_file": printable(str(test.answer)) if problem.reference else None,
+        "answer_file": printable(str(test.answer)) if test.answer.exists() else None,
     }

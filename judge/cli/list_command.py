@@ -11,6 +11,7 @@ from judge.reports.layout import bold, dim, table
 from judge.reports.statement import summary_json
 
 _HEADINGS = Text("id|title|aliases|time|memory|", "id|제목|별칭|시간|메모리|")
+_MEASURED = Text("measured", "측정")
 _BUNDLED = Text("bundled", "기본 제공")
 _BROKEN = Text("has mistakes; `judge show` lists them", "오류가 있습니다 (`judge show`로 확인)")
 
@@ -34,7 +35,7 @@ def _row(listing: Listing, locale: Locale) -> list[str]:
         name,
         printable(problem.title.pick(locale)),
         printable(", ".join(problem.aliases)),
-        format_duration(problem.limits.time),
+        _MEASURED.pick(locale) if problem.time_rule else format_duration(problem.limits.time),
         format_size(problem.limits.memory),
         dim(_BUNDLED.pick(locale)) if listing.bundled else "",
     ]

@@ -20,8 +20,7 @@ from judge.grading.progress import Progress
 from judge.grading.session import Session
 from judge.grading.suite import Suite, prepare_suite
 from judge.grading.workshop import Workshop
-from judge.languages.toolchain import NotInstalled
-from judge.model.errors import InputError, JudgeFault
+from judge.model.errors import JudgeFault
 from judge.model.limits import LONGEST_TIME, format_duration
 from judge.model.package import TimeRule
 from judge.model.problem import Problem, Solution, WrittenTest
@@ -44,7 +43,7 @@ class Measurement(Struct, frozen=True):
 def calibrated(session: Session, problem: Problem, progress: Progress) -> Problem:
     limits = replace(problem.limits, time=CEILING) if problem.time_rule else problem.limits
     workshop = Workshop(session, replace(problem, limits=limits, time_rule=None), calibrate=False)
-    solutions = [it for it in problem.solutions if _counts(it) and _can_run(workshop, it)]
+    solutions = [it for it in problem.solutions if _counts(it) and workshop.can_run(it.program)]
     key = _key(workshop, solutions)
     measured = session.cache.recall(key, Measurement)
     if not measured:
@@ -59,14 +58,6 @@ def _counts(solution: Solution) -> bool:
     return solution.expect is Verdict.AC or any(
         condition.sets_time_limit for condition in solution.conditions or ()
     )
-
-
-def _can_run(workshop: Workshop, solution: Solution) -> bool:
-    try:
-        workshop.session.builder.toolchain(workshop.source(solution.program).language)
-    except (InputError, NotInstalled):
-        return False
-    return True
 
 
 def _key(workshop: Workshop, solutions: list[Solution]) -> Digest:

@@ -17,6 +17,7 @@ from judge.grading.session import Session
 from judge.grading.trial import Test, Trial
 from judge.grading.validation import Inspection, Validate
 from judge.languages.source import Source
+from judge.languages.toolchain import NotInstalled
 from judge.model.errors import InputError, JudgeFault
 from judge.model.language import Language
 from judge.model.limits import Limits
@@ -69,6 +70,14 @@ class Workshop:
         if program not in self._sources:
             self._sources[program] = self._read(program)
         return self._sources[program]
+
+    def can_run(self, program: Program) -> bool:
+        """Whether its language is known and installed."""
+        try:
+            self.session.builder.toolchain(self.source(program).language)
+        except (InputError, NotInstalled):
+            return False
+        return True
 
     def _read(self, program: Program) -> Source:
         if not self._declared.is_package:

@@ -101,7 +101,7 @@ def _answered(workshop: Workshop, inputs: Iterable[bytes]) -> Iterator[tuple[byt
         workshop.session.cache,
         workshop.session.pool,
     )
-    if not reference:
+    if not reference or workshop.blank_answer():
         yield from ((input, None) for input in inputs)
         return
     running: deque[tuple[bytes, Digest, Future[bytes]]] = deque()

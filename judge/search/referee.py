@@ -7,6 +7,8 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, wait
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from judge.cache import Digest
 from judge.grading.attempt import OVERTIME
 from judge.grading.trial import Test
@@ -14,7 +16,6 @@ from judge.grading.workshop import Workshop
 from judge.languages.source import Source
 from judge.model.errors import InputError, JudgeError, JudgeFault
 from judge.model.limits import MB, Limits
-from judge.model.problem import Program
 from judge.model.verdict import Verdict
 from judge.search.duel import Bout, Capture, Duel
 
@@ -40,10 +41,11 @@ class Referee:
     """Remembers the reference's answers from one program to the next."""
 
     def __init__(self, workshop: Workshop) -> None:
-        if not workshop.problem.reference:
+        self._blank = workshop.blank_answer()
+        if not (workshop.problem.reference or self._blank):
             raise InputError(f"{workshop.problem.id} has no `reference` to compare a program with")
         self._workshop, self._cache = workshop, workshop.session.cache
-        self._reference: Program = workshop.problem.reference
+        self._reference = workshop.problem.reference
         self._answers: dict[Digest, bytes] = {}
         self._room = _KEPT_BYTES
 
@@ -91,7 +93,10 @@ class Referee:
         answer = self._cache.hold(self._answers[input]) if input in self._answers else ""
         test = Test("stress", input, answer)
         duel = Duel(workshop.trial(contender.source, test, contender.limits, OVERTIME))
-        if not answer:
+        if self._blank:  # the interactor needs no answer
+            trial = replace(duel.trial, test=replace(test, answer=self._blank))
+            duel = Duel(trial, workshop.validation(input, False))
+        elif self._reference and not answer:
             job = workshop.job(self._reference, "reference", input=input)
             duel = Duel(duel.trial, workshop.validation(input, False), Capture(job, job.role))
         held = (input, answer) if answer else (input,)

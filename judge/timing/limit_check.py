@@ -40,6 +40,8 @@ def time_solutions(examiner: Examiner) -> Iterator[Timing]:
     workshop, limits = examiner.workshop, examiner.request.limits
     needed = 0.0
     for solution in declared_solutions(workshop.problem):
+        if workshop.problem.is_package and not workshop.can_run(solution.program):
+            continue  # a package may hold solutions in any language
         source = workshop.source(solution.program)
         allowance, should_pass = source.language.allowance, solution.expect is Verdict.AC
         patience = (

@@ -33,7 +33,9 @@ class Stopwatch:
 
     def check(self, name: str, data: bytes, ceiling: float) -> Reading:
         """On a new input, whose answer comes from the reference if there is one."""
-        if not self._workshop.problem.reference:
+        if blank := self._workshop.blank_answer():
+            return self.time(Test(name, self._workshop.session.cache.hold(data), blank), ceiling)
+        if self._workshop.problem.is_dialogue or not self._workshop.problem.reference:
             return self.glance(name, data, ceiling)
         cache = self._workshop.session.cache
         input = cache.hold(data)
@@ -43,6 +45,8 @@ class Stopwatch:
     def glance(self, name: str, data: bytes, ceiling: float) -> Reading:
         """On a new input, with the output left unchecked, which spares a run of the reference."""
         with self._unanswered(name, data) as test:
+            if self._workshop.problem.is_dialogue:  # which cannot go on without its judge
+                return self.time(test, ceiling)
             trial = self._workshop.trial(self._source, test, self._limits)
             reading = self._read(replace(trial, checker=Comparison()), ceiling)
         wrong = reading.failure and reading.failure.verdict is Verdict.WA

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from judge.classroom.model import Finding, Gradebook, Mark, Standing, Student, Task, Work
 from judge.model.limits import Limits
-from judge.model.result import Difference, Excerpt, Result, TestResult
+from judge.model.result import Difference, Excerpt, Remark, Result, TestResult
 from judge.model.text import Text
 from judge.model.verdict import Verdict
 from judge.reports.class_pages.classmates import Classmates
@@ -37,6 +37,7 @@ class Sample(Struct, frozen=True, kw_only=True):
     input: Excerpt | None
     difference: Difference | None
     stderr: str
+    transcript: tuple[Remark, ...]
 
 
 class HiddenTest(Struct, frozen=True):
@@ -156,6 +157,7 @@ def _sample(test: TestResult) -> Sample:
         input=test.input,
         difference=test.difference,
         stderr=test.stderr,
+        transcript=test.transcript,
     )
 
 
