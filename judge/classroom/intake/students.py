@@ -17,6 +17,15 @@ from judge.classroom.roster import Person, Roster
 from judge.files.archive_names import portable
 from judge.model.text import Text, printable
 
+# These two may reach a student's feedback, so they name nobody.
+_UNMATCHED = Text(
+    "it could not be matched to one student", "제출자를 한 명으로 확정하지 못했습니다"
+)
+_MAY_BE_UNMATCHED = Text(
+    "some work that could not be matched to one student may be this student's",
+    "제출자를 확정하지 못한 제출물이 이 학생의 것일 수 있습니다",
+)
+
 
 class Delivery(Struct):
     """All that one student handed in."""
@@ -52,6 +61,7 @@ def deliveries(
 
     leftovers = [_unowned(it) for it in parcels if not it.senders and not is_hidden(it.item.name)]
     others = []
+    suspected: set[str] = set()
     for id, senders in _with_ids(list(strangers.values()), listed, layout):
         theirs = [parcel for sender in senders for parcel in sent[sender]]
         if all(parcel.doubtful for parcel in theirs):
@@ -60,19 +70,15 @@ def deliveries(
         delivery = Delivery(Student(id, senders[0].name, "", on_roster=roster is None), theirs)
         others.append(delivery)
         if suspects := identities[senders[0]].suspects:
-            delivery.notes.append(_doubt(suspects))
+            delivery.notes.append(_UNMATCHED)
             leftovers.append(Leftover(printable(theirs[0].item.name), _doubt(suspects)))
-            for person in suspects:
-                listed[person.id].notes.append(_MAY_BE_UNMATCHED)
+            suspected.update(person.id for person in suspects)
     everyone = [*listed.values(), *sorted(others, key=lambda it: _natural(it.student.id))]
     _give_slugs(everyone)
+    for student in (it.student for it in listed.values() if not it.parcels):
+        if student.id in suspected:
+            leftovers.append(Leftover(printable(student.name), _MAY_BE_UNMATCHED, student))
     return everyone, leftovers
-
-
-_MAY_BE_UNMATCHED = Text(
-    "some work that could not be matched to one student may be this student's",
-    "제출자를 확정하지 못한 제출물이 이 학생의 것일 수 있습니다",
-)
 
 
 def _listed(person: Person) -> Student:

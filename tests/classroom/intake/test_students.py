@@ -93,3 +93,12 @@ def test_slugs_are_safe_and_distinct(desk):
     assert len({slug.casefold() for slug in slugs}) == 6
     assert all(len(slug) < 60 and slug[0] != "." and not set(slug) & set("/<>=") for slug in slugs)
     assert "con" not in slugs
+
+
+def test_namesakes_are_flagged_without_naming_each_other(desk):
+    desk.take(["김민준.py"], roster=ROSTER)
+    flagged = [it for it in desk.intake.leftovers if it.student]
+    assert [it.student.id for it in flagged] == ["2026001", "2026002"]
+    texts = [it.reason for it in flagged] + list(desk.handin("김민준").notes)
+    assert len(texts) == 3
+    assert not any("2026" in text.en + text.ko for text in texts)
