@@ -21,7 +21,12 @@ HEAVIEST = 1e6
 
 class Assignment(NamedTuple):
     problems: tuple[Problem, ...]
-    tasks: tuple[Task, ...]  # one for each problem
+    weights: tuple[float, ...]  # they add up to 1
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        weighted = zip(self.problems, self.weights, strict=True)
+        return tuple(Task(it.id, it.title, weight, max_score(it)) for it, weight in weighted)
 
 
 def read_assignment(
@@ -53,7 +58,7 @@ def read_assignment(
         raise InputError("every problem weighs 0; give at least one a weight above that")
     return Assignment(
         tuple(problem for problem, _ in weighted),
-        tuple(Task(it.id, it.title, weight / total, max_score(it)) for it, weight in weighted),
+        tuple(weight / total for _, weight in weighted),
     )
 
 

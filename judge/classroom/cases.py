@@ -49,14 +49,14 @@ def prepare_cases(
     session: Session, problems: Sequence[Problem], handins: Sequence[Handin], progress: Progress
 ) -> tuple[list[Case], dict[str, Suite]]:
     """A case for each hand-in, and the tests of each problem whose own programs work."""
-    workshops = {problem.id: Workshop(session, problem) for problem in problems}
-    suites, digests, faults = {}, {}, {}
-    for id, workshop in workshops.items():
+    workshops, suites, digests, faults = {}, {}, {}, {}
+    for problem in problems:
+        id = problem.id
         try:
-            suites[id] = prepare_suite(workshop, progress=progress)
-            digests[id] = tests_digest(suites[id])
+            suite = prepare_suite(Workshop(session, problem, progress), progress=progress)
+            workshops[id], suites[id], digests[id] = suite.workshop, suite, tests_digest(suite)
         except JudgeFault as fault:
-            faults[id] = fault
+            workshops[id], faults[id] = Workshop(session, problem, calibrate=False), fault
     cases: list[Case] = []
     for handin in handins:
         progress(_READING, len(cases), len(handins))
@@ -75,7 +75,7 @@ def _case(handin: Handin, workshop: Workshop, tests: str, fault: JudgeFault | No
         reason = str(error).replace(f"{handin.path.parent}{os.sep}", "")
         reason = _ADVICE_FOR_ONE_FILE.sub("", reason)
         return _without_program(handin, problem, Text(printable(reason)))
-    basis = basis_of(problem.id, source, tests, problem.limits)
+    basis = basis_of(workshop, source, tests)
     settled = judge_error(problem, "", replace(source, notes=()), fault) if fault else None
     return Case(handin, basis, source, settled)
 

@@ -51,7 +51,7 @@ def run_class(
 
     ``pool`` runs the submissions. The session's own pool prepares the tests and audits.
     """
-    source, (problems, tasks), out = request.source, request.assignment, request.out
+    source, (problems, weights), out = request.source, request.assignment, request.out
     adjustments = _adjustments_file(request)
     own_files = [path for path in (request.roster_file, adjustments) if path]
     with (
@@ -71,8 +71,11 @@ def run_class(
             ignore=(out, *own_files),
             progress=progress,
         )
-        policy = read_policy(adjustments, intake, problems)
         cases, suites = prepare_cases(session, problems, intake.handins, progress)
+        # Some packages' top scores are known only once their solutions have run.
+        problems = tuple(suites[it.id].problem if it.id in suites else it for it in problems)
+        tasks = Assignment(problems, weights).tasks
+        policy = read_policy(adjustments, intake, problems)
         if request.regrade:
             record.start_regrading(suites)
         fresh = grade_cases(session, pool, record, cases, suites, progress)

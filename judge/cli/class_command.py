@@ -151,7 +151,7 @@ def _write_files(
     run: ClassRun, request: Request, column: str | None, console: Console
 ) -> list[Path]:
     graded, out = run.graded, request.out
-    files = write_gradebooks(graded.book, out)
+    files = write_gradebooks(graded.book, out, console.locale)
     if sheet := fill_sheet(graded.book, request.roster, column, out):
         files.append(sheet.path)
         if sheet.unfilled:

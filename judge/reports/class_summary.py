@@ -136,7 +136,11 @@ def _invalid(graded: GradedClass, out: Path, locale: Locale) -> list[str]:
 def _leftovers(book: Gradebook, out: Path, locale: Locale) -> list[str]:
     strangers = [[_name(it)] for it in book.standings if not it.student.on_roster]
     files = [
-        [clip(_one_line(it.name), 2 * _NAME_COLUMNS), _one_line(it.reason.pick(locale))]
+        [
+            _who(it.student.id, it.student.name) if it.student else "?",
+            clip(_one_line(it.name), 2 * _NAME_COLUMNS),
+            _one_line(it.reason.pick(locale)),
+        ]
         for it in book.leftovers
     ]
     return [
