@@ -90,7 +90,7 @@ def command(
     timings: list[Timing] = []
     status = Status.OK
     with options.open_session(settings, console, files) as session:
-        workshop = Workshop(session, problem)
+        workshop = Workshop(session, problem, console.progress)
         limits = workshop.problem.limits.overridden(time_limit, memory_limit)
         request = Request(limits, runs, grow, (seconds or _SEARCH_SECONDS) * search, seed)
         for timing in _timings(Examiner(workshop, request, console.progress), files, language):

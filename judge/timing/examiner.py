@@ -58,6 +58,8 @@ class Examiner:
             )
         if request.search_seconds:
             require_inputs(workshop)
+        if self._scaling or request.search_seconds:
+            workshop.blank_answer()  # refuses a dialogue that cannot take new inputs
 
     def examine(self, source: Source, name: str, patience: float = 0.0) -> Timing:
         """With `patience`, a test is given up as too slow only past that many seconds."""
@@ -67,7 +69,7 @@ class Examiner:
             language=source.language.id,
             limits=self.request.limits.granting(source.language.allowance),
             verdict=Verdict.JE,
-            notes=source.notes,
+            notes=(*source.notes, *self.workshop.problem.notes),
         )
         try:
             return self._examine(timing, source, max(patience, timing.limits.time))

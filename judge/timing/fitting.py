@@ -6,7 +6,7 @@ too, so each form is fitted as `form(size) - form(smallest)`.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from statistics import fmean, median
 
 from judge.model.text import Text
@@ -56,7 +56,7 @@ def fit_growth(times: Times, smallest: int, startup: float) -> Fit:
             )
         )
     work = {size: times[size] - startup for size in sorted(times)}
-    if max(work.values()) < _LEAST_RISE * min(work.values()):
+    if is_flat(work.values()):
         raise CannotTell(
             Text("the time hardly changes with the size", "크기가 달라져도 시간이 거의 같습니다")
         )
@@ -82,6 +82,10 @@ def fit_growth(times: Times, smallest: int, startup: float) -> Fit:
     # Far beyond the measured sizes, a small error in a free exponent becomes a large one.
     form = nearest if fitter.scatter(nearest) <= scatter + _AS_GOOD else POWER
     return Fit(fitter.curve(form, exponent), nearest, exponent, margin)
+
+
+def is_flat(work: Collection[float]) -> bool:
+    return max(work) < _LEAST_RISE * min(work)
 
 
 def time_at(curve: Curve, size: float) -> float:

@@ -1,9 +1,10 @@
 """Measuring how time grows, with no run much longer than a second."""
 
 import math
+import random
 import time
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -11,8 +12,16 @@ from judge.grading.progress import Progress, ignore_progress
 from judge.model.errors import InputError
 from judge.model.limits import format_duration
 from judge.model.text import Text
-from judge.timing.fitting import FEWEST_POINTS, CannotTell, fit_growth, largest_within, time_at
-from judge.timing.model import Growth, Point, Reading, Series
+from judge.timing.fitting import (
+    FEWEST_POINTS,
+    CannotTell,
+    fit_growth,
+    is_flat,
+    largest_within,
+    time_at,
+)
+from judge.timing.model import Fit, Growth, Point, Reading, Series
+from judge.timing.repeats import NOISE_RATIO
 from judge.timing.scaling import Placement, Scaling
 
 RUN_BUDGET = 1.0  # seconds beyond start-up, for which the climb aims
@@ -45,9 +54,9 @@ def measure_growth(
             return ladders[-1].growth(limit)
     ladder = max(ladders, key=lambda it: it.steepness)
     if len(ladder.finished) > 1:
-        ladder.fill()
         ladder.run(ladder.finished[-1], check)
         for rounds in _ROUNDS:
+            ladder.fill()
             ladder.repeat(rounds)
             if ladder.is_settled(limit):
                 break
@@ -107,17 +116,18 @@ class _Ladder:
             self._visit(size)
 
     def repeat(self, rounds: int) -> None:
-        """Every size in turn, so that a slow spell of the machine does not bend the curve."""
+        """In shuffled rounds, so that a slow spell of the machine does not bend the curve."""
         for done in range(1, rounds):
             self._progress(_REPEATING, done, rounds)
             sizes = sorted({self.finished[0], *self._fitted(), self.finished[-1]})
-            for size in sizes:
+            for size in random.Random(done).sample(sizes, len(sizes)):
                 if not self.failed and (size == sizes[0] or len(self._series[size].runs) <= done):
                     self.run(size)
 
     def is_settled(self, limit: float) -> bool:
         """Whether more rounds would add nothing."""
-        if self.failed or len(self._fitted()) < FEWEST_POINTS:
+        work = [] if self.failed else [self._work(size) for size in self._fitted()]
+        if len(work) < FEWEST_POINTS or is_flat(work):
             return True
         fit = self.growth(limit).fit
         return fit is not None and fit.margin <= _GOOD_MARGIN
@@ -148,6 +158,7 @@ class _Ladder:
             self._rule_out_fitting(fitted)
             times = {size: self._series[size].best for size in fitted}
             fit = fit_growth(times, self.finished[0], self._startup)
+            _hold_to_larger_sizes(fit, [it for it in growth.points if it.size > fitted[-1]])
         except CannotTell as doubt:
             return replace(growth, doubt=doubt.reason)
         fitting = largest_within(fit.curve, limit, self.finished[0], scaling.high)
@@ -177,17 +188,18 @@ class _Ladder:
                 )
             )
         if not fitted and not last.stopped:
-            taken, startup = format_duration(last.best), format_duration(first.best)
+            startup = format_duration(self._startup)
             raise CannotTell(
                 Text(
-                    f"{last.name} takes {taken}, too near the start-up time of {startup}",
-                    f"{last.name}에서 {taken}로, 시작 시간 {startup}와 거의 같습니다",
+                    f"even {last.name} is too near the start-up time of {startup}",
+                    f"{last.name}에서도 시작 시간({startup})과 거의 같습니다",
                 )
             )
 
     @property
     def _startup(self) -> float:
-        return self._series[min(self._series)].best
+        """The sizes just above the smallest cost no more, and give a quiet run more chances."""
+        return min(series.best for series in self._series.values())
 
     @property
     def _floor(self) -> float:
@@ -199,7 +211,9 @@ class _Ladder:
         return self._series[size].best - self._startup
 
     def _fitted(self) -> list[int]:
-        clear = [size for size in self.finished if self._work(size) >= self._floor]
+        """The last unbroken run of sizes that stand clear. A lone one lower down is noise."""
+        runs = groupby(self.finished, key=lambda size: self._work(size) >= self._floor)
+        clear = [[], *(list(sizes) for is_clear, sizes in runs if is_clear)][-1]
         greatest = max(map(self._work, clear), default=0)
         upper = [size for size in clear if self._work(size) * _WIDEST_RISE >= greatest]
         return upper if len(upper) >= _POINTS - 3 else clear
@@ -246,6 +260,20 @@ class _Ladder:
             if not size or self.failed:
                 return
             stopped = size if self._series[size].stopped else stopped
+
+
+def _hold_to_larger_sizes(fit: Fit, points: list[Point]) -> None:
+    """Raises CannotTell if runs beyond the fitted ones, such as a stopped one, belie the curve."""
+    for point in points:
+        series = point.series
+        ratio = series.best / time_at(fit.curve, point.size)
+        if ratio > NOISE_RATIO or (ratio < 1 / NOISE_RATIO and not series.stopped):
+            raise CannotTell(
+                Text(
+                    f"{series.name} breaks the trend of the smaller sizes",
+                    f"{series.name}에서 더 작은 크기들의 추세를 벗어납니다",
+                )
+            )
 
 
 def _between(low: int, high: int) -> int:

@@ -95,7 +95,7 @@ class Growth(Struct, frozen=True, kw_only=True):
     seed: int
     largest: int  # the greatest value allowed
     others: tuple[tuple[str, int], ...] = ()  # the values beside it in the largest input
-    points: tuple[Point, ...] = ()  # by size; the first one measures start-up
+    points: tuple[Point, ...] = ()  # by size
     fit: Fit | None = None
     doubt: Text = Text()  # why there is no fit
     predicted: float | None = None  # at the largest size
@@ -103,7 +103,7 @@ class Growth(Struct, frozen=True, kw_only=True):
 
     @property
     def startup(self) -> float | None:
-        return self.points[0].series.best if self.points else None
+        return min((point.series.best for point in self.points), default=None)
 
     @property
     def measured_largest(self) -> bool:

@@ -12,7 +12,7 @@ from judge.timing.model import Reading, Search, Series, SlowInput
 from judge.timing.repeats import NOISE_RATIO, runs_wanted
 from judge.timing.stopwatch import Stopwatch, ceiling_for
 
-FOUND = "(found by search)"
+FOUND = "(search)"
 _LEAST_RATIO, _LEAST_LEAD = 1.2, 0.005  # to be slower beyond doubt
 
 

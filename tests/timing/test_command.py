@@ -193,3 +193,24 @@ def test_bad_requests_are_refused_before_anything_is_timed(workspace, arguments,
     finished = workspace.judge("time", *arguments.split())
     assert (finished.status, finished.stdout) == (2, "")
     assert message in finished.stderr
+
+
+def test_a_dialogue_is_timed_and_judged_on_grown_inputs(workspace):
+    interactor = """
+    import sys
+    n = int(open(sys.argv[1]).read())
+    print(n, flush=True)
+    sys.exit(0 if int(input()) == n else 1)
+    """
+    problem = """
+    interactor: {program: talk.py}
+    input: [{N: 1..8}]
+    tests: [{name: one, input: 1}]
+    """
+    workspace.problem(problem, {"talk.py": interactor})
+    workspace.write("right.py", "print(input())")
+    workspace.write("wrong.py", "print(min(int(input()), 4))")
+    options = ("--grow", "N", "--runs", 1, "--json")
+    right, wrong = workspace.judge("time", "p", "right.py", "wrong.py", *options).results
+    assert (right["compliance"], right["growth"]["largest_fitting"]) == ("within", 8)
+    assert (wrong["verdict"], wrong["failure"]["name"]) == ("WA", "N=5")

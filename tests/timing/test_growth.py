@@ -108,6 +108,12 @@ def test_five_steep_values_are_not_climbed_to_the_top(scaling):
     assert (growth.fit, growth.predicted) == (None, None)
 
 
+def test_a_stopped_run_that_belies_the_curve_forbids_a_prediction(scaling):
+    growth, _ = grow(scaling("[{N: 1..100}]"), lambda n: 0.01 * n if n < 30 else 50)
+    assert "breaks the trend" in growth.doubt.en
+    assert (growth.predicted, growth.largest_fitting) == (None, None)
+
+
 def test_a_program_too_fast_to_measure(scaling):
     growth, _ = grow(scaling("[{N: 1..100000}]"), lambda n: 1e-8 * n)
     assert growth.fit is None

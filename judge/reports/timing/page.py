@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.model.text import Locale
 from judge.reports.pages import stream
-from judge.reports.timing import wording
+from judge.reports.timing import growth_wording, wording
 from judge.reports.timing.axes import growth_axes
 from judge.timing.compliance import SAFE_SHARE, compliance
 from judge.timing.model import Advice, Machine, Timing
@@ -22,6 +22,7 @@ def write_page(
         advice=advice,
         machine=machine,
         words=wording,
+        growth_words=growth_wording,
         growth_axes=growth_axes,
         compliance=compliance,
         safe_share=SAFE_SHARE,

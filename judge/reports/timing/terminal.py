@@ -14,7 +14,7 @@ from judge.reports.terminal import (
     failure_lines,
     verdict_label,
 )
-from judge.reports.timing import wording
+from judge.reports.timing import growth_wording, wording
 from judge.reports.timing.plots import bar, growth_plot
 from judge.timing.model import Advice, Compliance, Search, Timing
 from judge.timing.repeats import MOST_REPEATED
@@ -54,9 +54,9 @@ def timing_lines(timing: Timing, locale: Locale, verbose: bool = False) -> list[
     warning = style(f"{_WARNING.pick(locale)}:", fg="yellow", bold=True)
     body += [f"{warning} {it.pick(locale)}" for it in wording.warnings(timing)]
     if growth := timing.growth:
-        findings = [it.pick(locale) for it in wording.growth_findings(timing, growth)]
+        findings = [it.pick(locale) for it in growth_wording.findings(timing, growth)]
         plot = growth_plot(growth, timing.limits.time, locale) if growth.points[1:] else []
-        body += ["", bold(wording.growth_title(growth).pick(locale)), *indented(findings + plot)]
+        body += ["", bold(growth_wording.title(growth).pick(locale)), *indented(findings + plot)]
     if timing.search:
         body += ["", *_search_lines(timing.search, locale)]
     return [_headline(timing, locale), *indented(body)]

@@ -5,13 +5,10 @@ import math
 from judge.model.limits import format_duration
 from judge.model.text import Text
 from judge.model.verdict import Verdict
-from judge.timing.fitting import EXPONENTIAL
 from judge.timing.model import (
     Advice,
     Compliance,
     Extreme,
-    Fit,
-    Growth,
     LanguageGap,
     Search,
     Series,
@@ -29,7 +26,6 @@ _LONG_TIMES = (
     (3600, Text("h", "시간")),
     (60, Text("min", "분")),
 )
-_BEYOND_PREDICTION = 2  # a test this many times slower shows that random inputs are not the worst
 
 
 def duration(seconds: float, at_least: bool = False) -> str:
@@ -56,7 +52,7 @@ def extreme(it: Extreme | None) -> str:
 def gap_ratio(gap: LanguageGap) -> str:
     if gap.ratio is None or not gap.failing:
         return "–"
-    return f"{'>' * gap.failing.at_least}{_rough(gap.ratio):g}×"
+    return f"{'>' * gap.failing.at_least}{rough(gap.ratio):g}×"
 
 
 def summary(timing: Timing) -> Text:
@@ -110,54 +106,6 @@ def warnings(timing: Timing) -> list[Text]:
         found.append(Text("it is declared TLE", "TLE로 선언된 풀이입니다"))
     elif timing.expect and not timing.passes(strict=False):
         found.append(Text("it should pass", "통과해야 하는 풀이입니다"))
-    return found
-
-
-def growth_class(fit: Fit, variable: str) -> str:
-    if fit.nearest == EXPONENTIAL:
-        return f"{math.exp(fit.curve.parameter):.3g}^{variable}"
-    return fit.nearest.replace("n", variable)
-
-
-def growth_title(growth: Growth) -> Text:
-    title = Text(f"Growth in {growth.variable}", f"{growth.variable}에 따른 증가")
-    if others := ", ".join(f"{name}={value}" for name, value in growth.others):
-        title += Text(f" (with {others} at the largest)", f" (가장 클 때 {others})")
-    return title
-
-
-def growth_findings(timing: Timing, growth: Growth) -> list[Text]:
-    name, limit = growth.variable, timing.limits.time
-    found = [_law(growth)]
-    if growth.predicted is not None:
-        found.append(_prediction(growth, growth.predicted, limit))
-        surest = timing.surest
-        if surest and surest.best > max(_BEYOND_PREDICTION * growth.predicted, limit / 10):
-            taken = duration(surest.best, surest.stopped)
-            found.append(
-                Text(
-                    f"{surest.name} took {taken}, so these inputs are not the worst of their size",
-                    f"{surest.name}에서는 {taken} 걸렸으므로 이 입력들이 최악의 경우는 아닙니다",
-                )
-            )
-    elif growth.points and not timing.failure:
-        last = growth.points[-1].series
-        taken, largest = duration(last.best, last.stopped), f"{name}={growth.largest}"
-        found.append(
-            Text(
-                f"{last.name} took {taken}; there is no prediction for {largest}",
-                f"{last.name}에서 {taken} 걸렸고, {largest}일 때는 예측할 수 없습니다",
-            )
-        )
-    if growth.largest_fitting == 0:
-        found.append(Text("no size fits the limit", "제한 안에 끝나는 크기가 없습니다"))
-    elif growth.largest_fitting == growth.largest:
-        found.append(Text("every allowed size fits the limit", "모든 크기가 제한 안에 끝납니다"))
-    elif growth.largest_fitting:
-        size = f"{name}={_rough(growth.largest_fitting)}"
-        found.append(
-            Text(f"the limit is met up to about {size}", f"약 {size}까지 제한 안에 끝납니다")
-        )
     return found
 
 
@@ -254,47 +202,15 @@ def _upper_ground(most: float | None) -> Text:
     )
 
 
-def _law(growth: Growth) -> Text:
-    fit, name = growth.fit, growth.variable
-    if not fit:
-        return Text("cannot tell how it grows: ", "증가율을 알 수 없습니다: ") + growth.doubt
-    nearest = growth_class(fit, name)
-    if fit.exponent is None:
-        return Text(f"grows exponentially, like {nearest}", f"{nearest}처럼 지수적으로 늘어납니다")
-    power = f"{name}^{fit.exponent:.2f} (±{max(fit.margin, 0.01):.2f})"
-    return Text(
-        f"grows like {power}; the nearest class is O({nearest})",
-        f"{power}처럼 늘어납니다. 가장 가까운 복잡도: O({nearest})",
-    )
-
-
-def _prediction(growth: Growth, predicted: float, limit: float) -> Text:
-    largest, allowed = f"{growth.variable}={growth.largest}", format_duration(limit)
-    ratio = predicted / limit
-    if ratio > 1000:
-        part = Text(f"far over the {allowed} limit", f"제한 {allowed} 크게 초과")
-    elif ratio > 1.1:
-        times = f"{_rough(ratio):g}"
-        part = Text(f"{times} times the {allowed} limit", f"제한 {allowed}의 {times}배")
-    else:
-        used = share(predicted, limit)
-        part = Text(f"{used} of the {allowed} limit", f"제한 {allowed}의 {used}")
-    if growth.measured_largest:
-        taken = duration(predicted)
-        return Text(f"measured at {largest}: {taken}, ", f"{largest}에서 측정: {taken}, ") + part
-    lead = Text(f"predicted at {largest}: ", f"{largest}에서 예상: ")
-    return lead + rough_duration(predicted) + Text(", ") + part
-
-
 def rough_duration(seconds: float) -> Text:
     if seconds > 1000 * _LONG_TIMES[0][0]:
         return Text("more than 1000 years", "1000년 이상")
     for length, unit in _LONG_TIMES:
         if seconds >= 2 * length:
-            return Text(f"{_rough(seconds / length):g} ", f"{_rough(seconds / length):g}") + unit
-    return Text(duration(_rough(seconds)))
+            return Text(f"{rough(seconds / length):g} ", f"{rough(seconds / length):g}") + unit
+    return Text(duration(rough(seconds)))
 
 
-def _rough(number: float) -> float:
+def rough(number: float) -> float:
     """To two digits, which is all that a prediction is good for. An integer stays one."""
     return round(number, 1 - math.floor(math.log10(number)))
