@@ -1,13 +1,12 @@
 """Sources as a Kattis package wants them: with its constants, included files and scripts."""
 
 import shutil
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.formats.kattis.programs import language_by_rule
+from judge.formats.kattis.programs import language_by_rule, languages_of
 from judge.grading.protocols import FEEDBACK_FOLDER
 from judge.grading.session import Session
 from judge.grading.testdata import files_under, hold_folder
@@ -66,7 +65,9 @@ def submission(session: Session, problem: Problem, path: Path, language: str | N
     if program := next((it for it in own if it.path and it.path.resolve() == path.resolve()), None):
         return own_source(session, problem, replace(program, language=language or program.language))
     language = language or language_by_rule(path, problem.format == "kattis-legacy")
-    source = _alone(session, path, language, problem.languages)
+    if language == "python2" and all(it.id != language for it in session.languages):
+        raise InputError(f"{path} is Python 2; to run it, add the language python2 in judge.yaml")
+    source = session.sources.submission(path, language, problem.languages)
     size = sum(session.cache.path(digest).stat().st_size for digest in source.files.values())
     if problem.largest_source and size > problem.largest_source:
         most = format_size(problem.largest_source)
@@ -74,21 +75,20 @@ def submission(session: Session, problem: Problem, path: Path, language: str | N
     return with_included(session, problem, source)
 
 
-def _alone(session: Session, path: Path, language: str | None, preferred: Sequence[str]) -> Source:
-    if language == "python2" and all(it.id != language for it in session.languages):
-        raise InputError(f"{path} is Python 2; to run it, add the language python2 in judge.yaml")
-    return session.sources.submission(path, language, preferred)
-
-
 def own_source(session: Session, problem: Problem, program: Program) -> Source:
     """One of the package's validators or submissions."""
     assert program.path
+    if not program.scripted and not languages_of(program, session.languages):
+        kind = program.language or program.path.suffix or "unknown"
+        raise InputError(
+            f"the language of {program.path.name} ({kind}) is not set up in judge.yaml"
+        )
     if program.scripted:
         source = _scripted(session, program.path)
     elif program.path.is_dir():
         source = _folder(session, program, program.path)
     elif program.alone:
-        source = _alone(session, program.path, program.language, problem.languages)
+        source = session.sources.submission(program.path, program.language, problem.languages)
     else:
         source = session.sources.program(program, problem.folder)
     source = _with_constants(session, problem, source)

@@ -1,6 +1,7 @@
 """What `judge verify` found, for the terminal and as JSON."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from click import style
 
@@ -84,8 +85,8 @@ def _matrix(graded: Sequence[Graded], locale: Locale, columns: int) -> list[str]
 
 def _labels(graded: Sequence[Graded], longest: int) -> list[list[str]]:
     names = [it.result.submission for it in graded]
-    folders = {name[: name.rstrip("/").rfind("/") + 1] for name in names}
-    shared = len(folders.pop()) if len(folders) == 1 else 0
+    folders = zip(*(name.rstrip("/").split("/")[:-1] for name in names), strict=False)
+    shared = sum(len(same[0]) + 1 for same in takewhile(lambda it: len(set(it)) == 1, folders))
     rows = []
     for name, (solution, result, _) in zip(names, graded, strict=True):
         slowest = max(result.tests, key=lambda test: test.time)

@@ -59,7 +59,7 @@ def test_it_accepts_real_problems(path):
 )
 def test_the_manuals_examples_validate_and_load(load, text):
     assert errors(text) == []
-    programs = ("solutions/sum.py", "solutions/overflows.cpp", "generators/large.py")
+    programs = ("solutions/sum.py", "solutions/overflows.cpp", "generators/large.py", "interact.py")
     problem = load(text, "statement.md", "data/1.in", "data/1.out", *programs)
     assert problem.tests or problem.groups
 

@@ -8,6 +8,7 @@ from judge.files.yaml_fields import Field
 from judge.formats.kattis.package import Package, words
 from judge.languages.table import LanguageTable
 from judge.model.errors import InputError
+from judge.model.language import Language
 from judge.model.problem import Program
 
 _OWN_FORMATS = {".ctd": "Checktestdata", ".viva": "VIVA"}
@@ -36,15 +37,18 @@ def language_by_rule(file: Path, legacy: bool) -> str | None:
     return _BY_SUFFIX.get(file.suffix)
 
 
-def can_run(program: Program, table: LanguageTable) -> bool:
-    """Whether its language is known and installed."""
+def languages_of(program: Program, table: LanguageTable) -> list[Language]:
+    """Those in the table that it may be written in."""
     assert program.path
-    files = program.path.rglob("*") if program.path.is_dir() else [program.path]
     if program.language:
-        languages = [table.named(name) for name in _ours(program.language, table)[:1]]
-    else:
-        languages = [it for file in files if (it := table.of_file(file.name))]
-    return any(tool == "{python}" or shutil.which(tool) for it in languages for tool in it.tool)
+        return [table.named(name) for name in _ours(program.language, table)[:1]]
+    files = program.path.rglob("*") if program.path.is_dir() else [program.path]
+    return [language for file in files if (language := table.of_file(file.name))]
+
+
+def is_installed(program: Program, table: LanguageTable) -> bool:
+    tools = (tool for language in languages_of(program, table) for tool in language.tool)
+    return any(tool == "{python}" or shutil.which(tool) for tool in tools)
 
 
 def output_validator(package: Package) -> Program | None:

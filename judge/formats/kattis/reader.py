@@ -187,7 +187,7 @@ def _bounded(test: WrittenTest, bounds: dict[str, float]) -> WrittenTest:
 def _reference(solutions: tuple[Solution, ...], table: LanguageTable) -> Program | None:
     """The first accepted solution in a language that is installed."""
     accepted = (it.program for it in solutions if it.expect is Verdict.AC)
-    return next((program for program in accepted if programs.can_run(program, table)), None)
+    return next((program for program in accepted if programs.is_installed(program, table)), None)
 
 
 def _title(field: Field) -> Text:
