@@ -13,7 +13,7 @@ from judge.classroom.run import ClassRun
 from judge.model.text import Locale, Text, printable
 from judge.model.verdict import Verdict
 from judge.reports.gradebooks import FilledSheet
-from judge.reports.layout import bold, clip, coloured, dim, indented, points, table
+from judge.reports.layout import bold, clip, coloured, dim, indented, points, table, width
 
 MOST_STUDENTS = 20  # a larger class gets only its statistics
 MOST_LISTED = 8
@@ -193,7 +193,8 @@ def _judge_errors(graded: GradedClass, locale: Locale) -> list[str]:
     by_reason = defaultdict(list)
     for standing, mark in _marks(graded.book, Verdict.JE):
         if mark.score is None:
-            by_reason[mark.problem, _reason(graded, standing, mark, locale)].append(_name(standing))
+            place = f"{_name(standing)} ({printable(mark.problem)})"
+            by_reason[_reason(graded, standing, mark, locale)].append(place)
     if not by_reason:
         return []
     count = sum(map(len, by_reason.values()))
@@ -204,8 +205,8 @@ def _judge_errors(graded: GradedClass, locale: Locale) -> list[str]:
         "원인을 고치고 다시 실행하세요.",
     )
     lines = []
-    for (problem, reason), names in list(by_reason.items())[:MOST_LISTED]:
-        lines += [f"{printable(problem)}: {_some(names)}", f"  {reason}"]
+    for reason, places in list(by_reason.items())[:MOST_LISTED]:
+        lines += [reason, f"  {_some(places)}"]
     lines += ["…"] * (len(by_reason) > MOST_LISTED)
     return [coloured(Verdict.JE, title.pick(locale)), *indented(lines)]
 
@@ -241,7 +242,9 @@ def _name(standing: Standing) -> str:
 
 
 def _who(id: str, name: str) -> str:
-    return clip(_one_line(id if name in ("", id) else f"{id} {name}"), _NAME_COLUMNS)
+    """A long name is cut, but not the id."""
+    both = _one_line(id if name in ("", id) else f"{id} {name}")
+    return clip(both, max(_NAME_COLUMNS, width(id) + 1))
 
 
 def _kept(mark: KeptMark | None) -> str:

@@ -111,6 +111,7 @@ def test_a_broken_problem_blanks_only_its_own_marks_until_it_is_mended(workspace
     assert finished.status == 3
     assert "JUDGE ERROR: 1 mark is blank" in finished.stdout
     assert "ZeroDivisionError" in finished.stdout
+    assert "ann (q)" in finished.stdout
     sheet = (workspace.root / "results/grades.csv").read_text("utf-8-sig")
     ann = next(row for row in csv.reader(sheet.splitlines()) if row[0] == "ann")
     assert "JE" in ann

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import closing
 
+import openpyxl
 import pytest
 
 from judge.classroom.basis import Basis
@@ -140,6 +141,20 @@ def test_kills_at_random_points_lose_and_repeat_nothing(workspace):
     assert graded == size - graded_before
     assert completed or moves == {f"s{number:02}": ["tests"] for number in range(0, size, 2)}
     assert len(list((workspace.root / "results/feedback").glob("*.html"))) == size
+
+
+def test_gradebooks_are_rewritten_only_when_they_would_differ(course):
+    workbook = course.root / "results/grades.xlsx"
+    rerun(course)
+    written = workbook.stat().st_mtime_ns
+    rerun(course)
+    assert workbook.stat().st_mtime_ns == written
+
+    workbook.write_text("saved over")
+    rerun(course)
+    assert max(it.value for it in openpyxl.load_workbook(workbook).active["E"][1:]) == 100
+    rerun(course, "--points", 7)
+    assert max(it.value for it in openpyxl.load_workbook(workbook).active["E"][1:]) == 7
 
 
 def test_a_regrading_that_was_cut_short_resumes(course):

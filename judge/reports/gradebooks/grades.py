@@ -1,7 +1,10 @@
 """grades.csv and grades.xlsx, which hold the same table."""
 
 import csv
+import io
+import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -27,6 +30,8 @@ def write_gradebooks(book: Gradebook, out: Path, locale: Locale = "en") -> list[
         "grades.csv": _write_csv,
         "grades.xlsx": _write_xlsx,
     }
+    if _are_current(rows, out / "grades.csv", out / "grades.xlsx"):
+        return [out / name for name in writers]
     for name, write in writers.items():
         try:
             out.mkdir(parents=True, exist_ok=True)
@@ -36,7 +41,22 @@ def write_gradebooks(book: Gradebook, out: Path, locale: Locale = "en") -> list[
             raise InputError(
                 f"{out / name}: {error.strerror}; if it is open in a spreadsheet, close it"
             ) from error
+    with suppress(OSError):
+        _pair(out / "grades.csv", out / "grades.xlsx")
     return [out / name for name in writers]
+
+
+def _pair(sheet: Path, workbook: Path) -> None:
+    """Equal times say that the two were written together, and not saved over since."""
+    written = workbook.stat()
+    os.utime(sheet, ns=(written.st_atime_ns, written.st_mtime_ns))
+
+
+def _are_current(rows: list[list[Cell]], sheet: Path, workbook: Path) -> bool:
+    with suppress(OSError):
+        is_pair = sheet.stat().st_mtime_ns == workbook.stat().st_mtime_ns
+        return is_pair and sheet.read_bytes() == _csv(rows)
+    return False
 
 
 def _table(book: Gradebook, locale: Locale) -> Iterator[list[Cell]]:
@@ -84,8 +104,13 @@ def _text(text: str) -> str:
 
 
 def _write_csv(rows: list[list[Cell]], path: Path) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(map(_defused, row) for row in rows)
+    path.write_bytes(_csv(rows))
+
+
+def _csv(rows: list[list[Cell]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(map(_defused, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
 
 
 def _defused(cell: Cell) -> Cell:
