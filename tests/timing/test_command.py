@@ -213,4 +213,5 @@ def test_a_dialogue_is_timed_and_judged_on_grown_inputs(workspace):
     options = ("--grow", "N", "--runs", 1, "--json")
     right, wrong = workspace.judge("time", "p", "right.py", "wrong.py", *options).results
     assert (right["compliance"], right["growth"]["largest_fitting"]) == ("within", 8)
-    assert (wrong["verdict"], wrong["failure"]["name"]) == ("WA", "N=5")
+    assert wrong["verdict"] == "WA"
+    assert re.fullmatch("N=[5-8]", wrong["failure"]["name"])

@@ -5,6 +5,7 @@ import math
 from judge.model.limits import format_duration
 from judge.model.text import Text
 from judge.model.verdict import Verdict
+from judge.timing.compliance import NOISY_SPREAD
 from judge.timing.model import (
     Advice,
     Compliance,
@@ -94,14 +95,18 @@ def notes(timing: Timing) -> list[Text]:
 def warnings(timing: Timing) -> list[Text]:
     found, noise = [], timing.noise
     if noise.too_noisy and not timing.failure:
-        text = Text("the machine is too noisy to tell: ", "컴퓨터가 바빠 판단하기 어렵습니다: ")
-        if noise.crowded:
-            text += Text("runs had to wait for a core, and ", "실행이 CPU를 기다렸고, ")
-        text += Text(
-            f"identical runs differed {noise.spread:.1f}-fold. Try again when it is quiet",
-            f"같은 실행끼리 {noise.spread:.1f}배 차이가 났습니다. 한가할 때 다시 재어 보세요",
+        cause = Text(
+            f"identical runs differed {noise.spread:.1f}-fold",
+            f"같은 실행끼리 {noise.spread:.1f}배 차이",
         )
-        found.append(text)
+        if noise.spread < NOISY_SPREAD:
+            cause = Text("runs had to wait for a core", "실행이 CPU를 기다림")
+        found.append(
+            Text(
+                f"the machine is too noisy to tell ({cause.en}); try again later",
+                f"측정이 흔들려 판단하기 어렵습니다({cause.ko}). 나중에 다시 재어 보세요",
+            )
+        )
     if timing.expect is Verdict.TLE and not timing.passes(strict=False):
         found.append(Text("it is declared TLE", "TLE로 선언된 풀이입니다"))
     elif timing.expect and not timing.passes(strict=False):
