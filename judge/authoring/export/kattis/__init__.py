@@ -1,0 +1,1 @@
+"""The legacy version of the Kattis package format, which Kattis and DOMjudge both install."""
