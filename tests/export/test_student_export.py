@@ -3,7 +3,12 @@ import time
 
 import pytest
 
-from tests.support.workspace import ADDER, ADDITION
+from judge.authoring.export.bundle import Bundle
+from judge.authoring.export.destination import check_destination, write_bundle
+from judge.files.yaml_document import read_yaml
+from judge.model.errors import InputError
+from judge.model.nodes import Scalar, Sequence
+from tests.support.workspace import ADDER, ADDITION, REPOSITORY
 
 
 def contents(folder):
@@ -30,11 +35,12 @@ def test_a_copy_works_and_holds_nothing_secret(workspace, export):
     export("student")
     everything = contents(workspace.root / "out")
     assert not any(secret in everything for secret in (b"covert", b"70707", b"print"))
-    original, copy = (workspace.judge("show", it, "--json").json["problem"] for it in ("p", "out"))
-    assert copy == original | {"id": "out", "samples": [{"input": "1 2\n", "output": "3\n"}]}
+    shown = workspace.judge("show", "out", "--json", "--locale", "ko").json["problem"]
+    assert (shown["title"], shown["statement"]) == ("합", "Add them.")
+    assert (shown["limits"]["time_ms"], shown["limits"]["memory_kb"]) == (1500, 100 * 1024)
+    assert shown["samples"] == [{"input": "1 2\n", "output": "3\n"}]
     assert workspace.grade("a.py", "print(3.0000001)", problem="out")["verdict"] == "AC"
-    drawn = [workspace.judge("gen", it, "--seed", 1).stdout for it in ("p", "out")]
-    assert drawn[0] == drawn[1] != ""
+    assert b"- A: 0..99999\n" in everything
 
 
 def test_a_checker_program_is_published_only_on_request(workspace, export):
@@ -82,11 +88,43 @@ def test_an_earlier_export_is_replaced_only_by_force(workspace, export):
     assert sorted(os.listdir(workspace.root)) == ["p-student", "problems"]
 
 
-@pytest.mark.parametrize("out", ["problems/p", "problems", ".", "mine", "mine/a.txt/b"])
-def test_force_destroys_nothing_else(workspace, out):
+def test_force_spares_the_problem_itself(workspace):
     workspace.problem()
-    workspace.write("mine/a.txt", "precious")
     before = contents(workspace.root)
-    finished = workspace.judge("export", "p", "--to", "student", "--force", "--out", out)
+    finished = workspace.judge("export", "p", "--to", "student", "--force", "--out", "problems/p")
     assert (finished.status, contents(workspace.root)) == (2, before)
-    assert "choose another --out" in finished.stderr
+
+
+@pytest.mark.parametrize("out", ["problems", ".", "mine", "mine/a.txt", "mine/a.txt/b", "d.zip"])
+def test_force_replaces_nothing_but_an_export(workspace, out):
+    in_use = [workspace.problem().parent]
+    workspace.write("mine/a.txt", "precious")
+    workspace.write("d.zip/problem.yaml", "")
+    with pytest.raises(InputError, match="choose another --out"):
+        check_destination(workspace.root / out, True, in_use)
+
+
+@pytest.mark.parametrize("name", ["out", "out.zip"])
+def test_a_failed_write_leaves_the_earlier_export(tmp_path, name):
+    bundle = Bundle()
+    bundle.add("a.txt", "first")
+    write_bundle(bundle, tmp_path / name)
+    before = contents(tmp_path)
+    bundle.files = {"a.txt": b"second", "b.txt": tmp_path / "missing"}
+    with pytest.raises(InputError, match="cannot write"):
+        write_bundle(bundle, tmp_path / name)
+    assert (contents(tmp_path), os.listdir(tmp_path)) == (before, [name])
+
+
+def test_input_descriptions_are_written_back_as_they_were_typed(tmp_path):
+    def wording(node):
+        if isinstance(node, Scalar):
+            return node.text, node.quoted
+        if isinstance(node, Sequence):
+            return [wording(item) for item in node.items]
+        return tuple((wording(key), wording(value)) for key, value in node.entries)
+
+    typed, bundle = read_yaml(REPOSITORY / "tests/inputs/classics.yaml"), Bundle()
+    bundle.add_yaml("copy.yaml", {"input": typed})
+    write_bundle(bundle, tmp_path / "out")
+    assert wording(read_yaml(tmp_path / "out/copy.yaml").get("input")) == wording(typed)
