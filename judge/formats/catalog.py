@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.cache.upkeep import LAYOUT
-from judge.files.yaml_document import read_yaml
+from judge.files.yaml_document import read_small_text, read_yaml
 from judge.files.yaml_fields import Field, closest
 from judge.formats.native.folder import natural_order
 from judge.formats.native.reader import FILE_NAME, problem_id, read_aliases, read_native
@@ -21,7 +21,7 @@ from judge.settings import Settings
 
 _YAML_SUFFIXES = (".yaml", ".yml")
 _ZIP_SUFFIXES = (".zip", ".kpp")
-_PACKAGE_PARTS = ("problem_statement", "input_validators", "submissions/accepted")
+_PACKAGE_PARTS = ("data/sample", "problem_statement", "input_validators", "submissions/accepted")
 
 
 class Listing(Struct, frozen=True):
@@ -91,11 +91,12 @@ def _is_package(folder: Path) -> bool:
     has_data = os.path.isdir(folder / "data" / "secret")
     if not os.path.isfile(folder / FILE_NAME):
         return has_data and any((folder / "data" / "secret").rglob("*.ans"))
-    if not has_data and not any(os.path.isdir(folder / name) for name in _PACKAGE_PARTS):
-        return False
     try:
+        likely = has_data or any(os.path.isdir(folder / name) for name in _PACKAGE_PARTS)
+        if not likely and "problem_format_version" not in read_small_text(folder / FILE_NAME):
+            return False
         top = read_yaml(folder / FILE_NAME)
-    except FileMistakes:
+    except (FileMistakes, ValueError):
         return False  # any reader would report the same
     return not (isinstance(top, Mapping) and any(map(top.get, ("tests", "samples", "groups"))))
 

@@ -90,6 +90,12 @@ def test_what_could_change_a_verdict_is_refused(read, text, files, words):
         read(text, cases("secret/1") | files)
 
 
+def test_a_package_without_secret_tests(read):
+    with pytest.raises(InputError, match="holds no tests; run its generators first"):
+        read(MODERN, {"generators/generators.yaml": ""})
+    assert "only its samples are run" in read(MODERN, cases("sample/1")).notes[0].en
+
+
 def test_the_rest_is_named(read):
     files = ("input_validators/a.ctd", "submissions/slow/a.py", "output_validators/v.py")
     problem = read("colour: red", cases("secret/1") | dict.fromkeys(files, ""))

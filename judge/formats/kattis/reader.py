@@ -46,8 +46,7 @@ def read_package(folder: Path, id: str, shown: str, settings: Settings) -> Probl
     reader = DataReader(package, words(top["validator_flags"]), "interactive" not in traits)
     data = reader.graded()
     if not data.part("secret").members:
-        package.refuse(package.root / "data" / "secret", "holds no tests; add .in and .ans files")
-        package.raise_mistakes()
+        _without_secret_tests(package, gradable=bool(data.members) and "scoring" not in traits)
     usual_args = reader.checker_args(data.part("secret").settings)
     validator = _validator(package, top, traits, usual_args)
     if not validator:
@@ -89,7 +88,9 @@ def read_package(folder: Path, id: str, shown: str, settings: Settings) -> Probl
         constants=package.constants,
     )
     package.raise_mistakes()
-    return replace(problem, notes=tuple(package.notes), unchecked=tuple(package.unchecked))
+    return replace(
+        problem, notes=tuple(package.notes), unchecked=tuple(dict.fromkeys(package.unchecked))
+    )
 
 
 def _metadata(package: Package) -> Field:
@@ -108,6 +109,19 @@ def _metadata(package: Package) -> Field:
             constants[f"{constant.name}.{variant.name}"] = variant.text()
     package.constants = tuple(constants.items())
     return top
+
+
+def _without_secret_tests(package: Package, gradable: bool) -> None:
+    if gradable:
+        package.note(
+            "the package has no secret tests, so only its samples are run",
+            "패키지에 비공개 테스트가 없어 예제만 실행합니다",
+        )
+        return
+    generated = package.first("generators/generators.yaml")
+    advice = "run its generators first" if generated else "add .in and .ans files"
+    package.refuse(package.root / "data" / "secret", f"holds no tests; {advice}")
+    package.raise_mistakes()
 
 
 def _traits(top: Field) -> set[str]:

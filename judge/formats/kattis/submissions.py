@@ -78,14 +78,14 @@ def _solution(
             default = _amended(default, entry)
         elif any(entry[key] for key in _CONDITIONS):
             conditions.append(_amended(Expectation(), entry))
-        conditions += _scoped(entry, tests)
+        conditions += _scoped(package, entry, tests)
     if not default and not conditions:
         return None
     every = (default, *conditions) if default else tuple(conditions)
     return Solution(program, _HEADLINES.get(kind, Verdict.WA), every)
 
 
-def _scoped(entry: Field, tests: Sequence[str]) -> Iterator[Expectation]:
+def _scoped(package: Package, entry: Field, tests: Sequence[str]) -> Iterator[Expectation]:
     for part in entry.entries():
         if part.name in (*_CONDITIONS, *_ABOUT):
             continue
@@ -93,7 +93,10 @@ def _scoped(entry: Field, tests: Sequence[str]) -> Iterator[Expectation]:
         if chosen:
             yield _amended(Expectation(scope=part.name, tests=chosen), part.mapping(_CONDITIONS))
         elif part.name != "sample":
-            part.complain(f"'{part.name}' is no key of submissions.yaml, and matches no test")
+            package.leave_out(
+                f"submissions.yaml:{part.line}: '{part.name}' is no key, and matches no test",
+                f"submissions.yaml:{part.line}: '{part.name}'에 해당하는 키나 테스트가 없습니다",
+            )
 
 
 def _amended(base: Expectation, field: Field) -> Expectation:
