@@ -13,6 +13,7 @@ from judge.classroom.out_folder import CHANGES, FEEDBACK, REPORT, SOURCES
 from judge.classroom.roster import read_roster
 from judge.classroom.run import ClassRun, Request, run_class
 from judge.cli import options
+from judge.cli.cluster import grading_pool
 from judge.cli.console import Console
 from judge.cli.status import Status
 from judge.languages.table import LanguageTable
@@ -76,6 +77,7 @@ def _a_number(context: click.Context, option: click.Parameter, value: float | No
     help=f"Audit, and search this long for each program; {AUDIT_SECONDS:g} by default.",
 )
 @click.option("--regrade", is_flag=True, help="Grade everything again, changed or not.")
+@click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
 @options.running_options
 def command(
     invocation: options.Invocation,
@@ -91,6 +93,7 @@ def command(
     audit: bool,
     audit_seconds: float | None,
     regrade: bool,
+    cluster: str | None,
 ) -> Status:
     """Grade everyone in SOURCE, and write the gradebook, a report and feedback.
 
@@ -131,9 +134,13 @@ def command(
     private = [source, out, *filter(None, (roster, adjustments))]
     private += [problem.folder for problem in request.assignment.problems]
     with options.open_session(settings, console, private) as session:
-        if not invocation.no_sandbox:
+        runs_students_here = cluster is None or request.audit_seconds
+        if runs_students_here and not invocation.no_sandbox:
             _require_isolation(session.confinement)
-        with run_class(session, session.pool, request, console.progress) as run:
+        with (
+            grading_pool(session, cluster) as pool,
+            run_class(session, pool, request, console.progress) as run,
+        ):
             console.progress(_WRITING, 0, 0)
             files = _write_files(run, request, column, console)
             return _announce(run, out, files, console)

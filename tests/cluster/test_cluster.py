@@ -1,0 +1,152 @@
+"""`judge class --cluster`, against real Dask processes on loopback."""
+
+import json
+import socket
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+import psutil
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from judge.grading.cluster.addresses import is_private_channel
+from tests.support.toolchains import needs
+
+CHECKER = "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())"
+
+
+@pytest.fixture
+def course(workspace):
+    tests = ", ".join(f"{{input: {n}}}" for n in range(6))
+    text = f"reference: ref.py\nchecker: {{program: check.py}}\ntests: [{tests}]"
+    workspace.problem(text, {"ref.py": "print(input())", "check.py": CHECKER})
+    for n in range(6):
+        source = f"import time\ntime.sleep(0.05)\nprint(min(int(input()), {n}))"
+        workspace.write(f"submissions/example-{n}/p.py", source)
+    workspace.write("submissions/example-crash/p.py", "1 / 0")
+    workspace.write("submissions/example-syntax/p.py", "(")
+    return workspace
+
+
+def marks(results):
+    return [
+        (it["student"], it["verdict"], it["score"], [test["verdict"] for test in it["tests"]])
+        for it in results
+    ]
+
+
+def test_the_marks_equal_a_local_runs_even_when_a_worker_is_killed(course, start_cluster):
+    local = course.judge("class", "--json", "--out", "local").results
+    cluster = start_cluster()
+    workers = cluster.add_workers(first={}, second={})
+    options = ["class", "--json", "--cluster", cluster.address]
+
+    shared = course.judge(*options, "--out", "shared").results
+    assert marks(shared) == marks(local)
+    assert {it["host"].rpartition(" ")[2] for it in shared} == {"(first)", "(second)"}
+    assert all(it["toolchain"].startswith("Python") for it in shared)
+    assert {it["confinement"]["level"] for it in shared} == {"full"}
+
+    def files():
+        return {path: path.stat().st_ino for path in cluster.folder.glob("first/v1/data/*")}
+
+    def is_at_work(worker):
+        with suppress(psutil.Error):
+            return any("main.py" in " ".join(it.cmdline()) for it in living(worker))
+
+    sent = files()
+    grading = course.start(*options, "--out", "shaken")
+    cluster.wait_for(lambda: is_at_work(workers["second"]))
+    workers["second"].kill()
+    output, errors = grading.communicate(timeout=300)
+    assert grading.returncode == 0, errors
+    assert marks(json.loads(output)["results"]) == marks(local)
+    assert sent
+    assert sent.items() <= files().items()  # nothing that it had was sent again
+    assert not living(workers["first"])
+
+
+def living(worker):
+    return [it for it in worker.children(recursive=True) if it.is_running()]
+
+
+@needs("c")
+def test_a_worker_without_the_toolchain_is_not_given_the_job(workspace, start_cluster):
+    workspace.problem()
+    for n in range(4):
+        source = f'#include <stdio.h>\nint main() {{ puts("3"); }} // {n}'
+        workspace.write(f"submissions/example-{n}/p.c", source)
+    cluster = start_cluster()
+    cluster.add_workers(bare={"PATH": "/nowhere"})
+    options = ["class", "--json", "--cluster", cluster.address]
+    finished = workspace.judge(*options)
+    assert finished.status == 3
+    assert "no worker can run this: C is not installed" in finished.results[0]["message"]
+
+    cluster.add_workers(equipped={})
+    results = workspace.judge(*options).results
+    assert {(it["verdict"], it["host"].rpartition(" ")[2]) for it in results} == {
+        ("AC", "(equipped)")
+    }
+
+
+def test_a_worker_without_confinement_needs_no_sandbox(workspace, start_cluster):
+    # Stands in for a worker on macOS.
+    workspace.write(
+        "hook/sitecustomize.py",
+        "import judge.grading.session as s\ns._guards = lambda _: s.Guards(portable=True)",
+    )
+    workspace.problem()
+    workspace.write("submissions/example/p.py", "print(3)")
+    cluster = start_cluster()
+    cluster.add_workers(unconfined={"PYTHONPATH": str(workspace.root / "hook")})
+    options = ["class", "--json", "--cluster", cluster.address]
+    [refused] = workspace.judge(*options).results
+    assert (refused["verdict"], "not confined" in refused["message"]) == ("JE", True)
+    [graded] = workspace.judge(*options, "--no-sandbox").results
+    assert (graded["verdict"], graded["confinement"]["level"]) == ("AC", "none")
+
+
+def tls_settings(folder):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "example")])
+    certificate = x509.CertificateBuilder(
+        name, name, key.public_key(), 1, now - timedelta(days=1), now + timedelta(days=1)
+    ).sign(key, hashes.SHA256())
+    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    secret = key.private_bytes(pem, form, serialization.NoEncryption())
+    (folder / "tls.pem").write_bytes(certificate.public_bytes(pem) + secret)
+    keys = ("CA_FILE", "SCHEDULER__CERT", "WORKER__CERT", "CLIENT__CERT")
+    return {f"DASK_DISTRIBUTED__COMM__TLS__{name}": str(folder / "tls.pem") for name in keys}
+
+
+def test_tls(workspace, start_cluster):
+    workspace.problem()
+    workspace.write("submissions/example/p.py", "print(3)")
+    settings = tls_settings(workspace.root)
+    cluster = start_cluster(scheme="tls", environment=settings)
+    options = ["class", "--json", "--cluster", cluster.address]
+    assert "TLS" in workspace.judge(*options).stderr
+    workspace.environment |= settings
+    assert "has no workers" in workspace.judge(*options).stderr
+    cluster.add_workers(secure={})
+    assert workspace.judge(*options).results[0]["verdict"] == "AC"
+
+
+def test_a_scheduler_that_is_not_there_is_named(course):
+    pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        status, _, error = course.judge("class", "--cluster", address)
+    assert status == 2
+    assert f"cannot connect to the cluster at {address}" in error
+
+
+def test_only_tls_and_loopback_are_private():
+    private = ["tls://example.invalid:1", "127.0.0.2:1", "tcp://localhost:1", "tcp://[::1]:1"]
+    exposed = ["example.invalid:1", "tcp://192.0.2.1:1", "tcp://127.0.0.1.example.invalid:1"]
+    exposed += ["tcp://example.invalid@127.0.0.1:1", "ws://127.0.0.1:1", "tcp://:1", "tcp://[:1"]
+    assert list(filter(is_private_channel, private + exposed)) == private
