@@ -88,7 +88,9 @@ def _measure(
         return Measurement()
     suite = prepare_suite(workshop, progress=progress)
     entries = [
-        Entry(suite, workshop.source(it.program), it.program.name, stop_at_timeout=True)
+        Entry(
+            _part_for(it, suite), workshop.source(it.program), it.program.name, stop_at_timeout=True
+        )
         for it in solutions
     ]
     pool = workshop.session.pool
@@ -96,7 +98,8 @@ def _measure(
     for result in results:
         if result.verdict is Verdict.JE and any(test.failed for test in result.tests):
             raise JudgeFault(f"cannot measure {result.submission}: {result.message.en}")
-    scores = [it.score for it in results if it.verdict is Verdict.AC and it.score is not None]
+    whole = (it for it, entry in zip(results, entries, strict=True) if not entry.suite.partial)
+    scores = [it.score for it in whole if it.verdict is Verdict.AC and it.score is not None]
     times = {
         (number, index): test.time
         for number, (solution, result) in enumerate(zip(solutions, results, strict=True))
@@ -105,8 +108,17 @@ def _measure(
     }
     if not times or not rule:
         return Measurement(best_score=max(scores, default=None))
-    number, index = _slowest_when_alone(suite, entries, times, rule)
+    number, index = _slowest_when_alone(entries, times, rule)
     return Measurement(times[number, index], entries[number].name, max(scores, default=None))
+
+
+def _part_for(solution: Solution, suite: Suite) -> Suite:
+    """One that is timed on some tests alone may well run for ever on the rest."""
+    scopes = [it.tests for it in solution.conditions or () if it.sets_time_limit]
+    if solution.expect is Verdict.AC or None in scopes:
+        return suite
+    tests = tuple(test for test in suite.tests if any(test.name in it for it in scopes if it))
+    return suite._replace(tests=tests, partial=True)
 
 
 def _bounds_the_limit(solution: Solution, test: TestResult) -> bool:
@@ -120,7 +132,7 @@ def _bounds_the_limit(solution: Solution, test: TestResult) -> bool:
 
 
 def _slowest_when_alone(
-    suite: Suite, entries: list[Entry], times: dict[tuple[int, int], float], rule: TimeRule
+    entries: list[Entry], times: dict[tuple[int, int], float], rule: TimeRule
 ) -> tuple[int, int]:
     """Noise only ever adds time, so the slowest runs are made again and keep their better time."""
     confirmed: set[tuple[int, int]] = set()
@@ -128,7 +140,8 @@ def _slowest_when_alone(
         if len(confirmed) == MOST_SECOND_RUNS or _limit(rule, times[run]) == rule.resolution:
             break
         confirmed.add(run)
-        trial = suite.workshop.trial(entries[run[0]].source, suite.tests[run[1]])
+        suite, source = entries[run[0]][:2]
+        trial = suite.workshop.trial(source, suite.tests[run[1]])
         times[run] = min(times[run], suite.workshop.session.pool.submit(trial).result().time)
     return run
 

@@ -71,11 +71,7 @@ def _ask_program(
     run = protocols.with_access(launch.run(worker), files, feedback)
     stdin = str(output) if checker.protocol == "kattis" else None
     ran = launch.assess(*worker.sandbox.run(replace(run, stdin=stdin, stdout=str(said))))
-    if (
-        protocols.crashed(checker, ran)
-        and "UnicodeDecodeError" in ran.stderr
-        and not is_utf8(output)
-    ):
+    if protocols.choked_on_text(checker, ran) and not is_utf8(output):
         return Ruling(False, NOT_UTF8)
     return protocols.ruling_of(checker, ran, protocols.start_of(said), feedback)
 

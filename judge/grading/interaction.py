@@ -74,7 +74,7 @@ def _settle(
             )
             ruling = Ruling(False, _BROKE_OFF, judge_message=detail)
             return submission, ruling
-    if "UnicodeDecodeError" in interactor.stderr and not _spoke_utf8(submission.outcome):
+    if protocols.choked_on_text(judge, interactor) and not _spoke_utf8(submission.outcome):
         ruling = Ruling(False, NOT_UTF8)
     else:
         ruling = protocols.ruling_of(judge, interactor, "", feedback)

@@ -86,6 +86,11 @@ def crashed(judge: CheckerSource, ran: Ran) -> bool:
     return bool(not ruled and crash and re.search(crash, ran.stderr))
 
 
+def choked_on_text(judge: CheckerSource, ran: Ran) -> bool:
+    """Python fails on reading bytes that are not UTF-8, or else on quoting them."""
+    return crashed(judge, ran) and bool(re.search("Unicode(?:De|En)codeError", ran.stderr))
+
+
 def ruling_of(judge: CheckerSource, ran: Ran, said: str, feedback: Path) -> Ruling:
     """`said` is a checker's stdout. Raises JudgeFault if the program gave no ruling."""
     status, ruling = ran.outcome.status, None

@@ -107,6 +107,17 @@ def test_the_time_limit_is_measured_once_and_reaches_every_command(workspace):
     assert (tried["limits"]["time_ms"], tried["expected"]) == (limit, "5\n")
 
 
+def test_a_solution_is_measured_only_where_it_must_be_in_time(workspace):
+    files = cases("sample/1=1", "secret/1=2") | {
+        "submissions/slow/a.py": ECHO,
+        "submissions/submissions.yaml": "slow: {sample: {use_for_time_limit: lower}}",
+        # Were it run on the secret test, this would make the measuring fail.
+        "output_validator/v.py": "import sys; sys.exit(42 if input() == '1' else 0)",
+    }
+    workspace.problem(MODERN, files)
+    assert "submissions/slow/a.py" in workspace.grade("a.py", "print(1)")["notes"][0]
+
+
 def test_without_a_solution_to_measure_the_default_limit_is_named(workspace):
     workspace.problem("", cases("secret/1"))
     assert "so it is the default, 2 s" in workspace.grade("a.py", ECHO)["notes"][0]

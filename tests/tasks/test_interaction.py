@@ -89,10 +89,18 @@ def test_a_failure_shows_the_talk(workspace):
         (INTERACTOR_PY, "pass", "WA"),
         ("input(); 1 / 0", "print(1)", "JE"),
         ("1 / 0", DOUBLER, "JE"),
+        ("input().encode()", "import os; os.write(1, b'\\xff\\n')", "WA"),
         ("import sys; sys.stdin.read(); sys.exit(5)", "pass", "JE"),
         ("while True:\n try: input()\n except EOFError: pass", "1 / 0", "RE"),
     ],
-    ids=["cut off", "crashes on its own", "crashes at once", "no ruling", "spins when cut off"],
+    ids=[
+        "cut off",
+        "crashes on its own",
+        "crashes at once",
+        "not text",
+        "no ruling",
+        "spins when cut off",
+    ],
 )
 def test_who_is_blamed_when_the_interactor_fails(workspace, interactor, code, verdict):
     workspace.problem(PROBLEM, {"talk.py": interactor})

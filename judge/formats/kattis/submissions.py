@@ -32,12 +32,6 @@ _MODERN = _LEGACY | {
     "rejected": Expectation(required=WA | TLE | RTE),
     "brute_force": Expectation(permitted=AC | TLE | RTE, required=TLE | RTE),
 }
-_HEADLINES = {
-    "accepted": Verdict.AC,
-    "time_limit_exceeded": Verdict.TLE,
-    "brute_force": Verdict.TLE,
-    "run_time_error": Verdict.RE,
-}
 _CONDITIONS = ("permitted", "required", "score", "message", "use_for_time_limit")
 _ABOUT = ("language", "entrypoint", "authors", "model_solution")
 
@@ -82,7 +76,16 @@ def _solution(
     if not default and not conditions:
         return None
     every = (default, *conditions) if default else tuple(conditions)
-    return Solution(program, _HEADLINES.get(kind, Verdict.WA), every)
+    return Solution(program, _headline(every), every)
+
+
+def _headline(conditions: Sequence[Expectation]) -> Verdict:
+    """The one verdict that best sums them up."""
+    whole = [it for it in conditions if it.tests is None]
+    if any(it.permitted == AC for it in whole):
+        return Verdict.AC
+    required = [it.required for it in conditions]
+    return Verdict.TLE if TLE in required else Verdict.RE if RTE in required else Verdict.WA
 
 
 def _scoped(package: Package, entry: Field, tests: Sequence[str]) -> Iterator[Expectation]:
@@ -123,7 +126,7 @@ def _verdicts(field: Field) -> frozenset[Verdict]:
 def _matches(glob: str, path: str) -> bool:
     """The format's globs have * and {a,b}, and match whatever lies in a folder that they match."""
     pattern, depth = "", 0
-    for piece in re.findall(r"\*+|.", glob.rstrip("/")):
+    for piece in re.findall(r"\*+|\S", glob.rstrip("/")):
         if piece == "{" or (depth and piece in ",}"):
             depth += {"{": 1, ",": 0, "}": -1}[piece]
             pattern += {"{": "(?:", ",": "|", "}": ")"}[piece]
