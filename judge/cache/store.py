@@ -1,6 +1,5 @@
 """One judge's view of the cache. Whatever it reads back is checked against its hash first."""
 
-import itertools
 import os
 import shutil
 import threading
@@ -19,12 +18,16 @@ from judge.model.errors import InputError
 T = TypeVar("T")
 
 _MANIFEST = ".manifest"
+_SALTS = "salts"
 
 
 class Cache:
     """Holds three kinds of thing: files by digest, small values by key, and folders by key.
 
     A file is at first only *held*, until `close`. `keep` makes it last.
+
+    A confined program can still ask whether a path exists, and how large it is. So no file's name
+    can be guessed, or the program could try out answers against the cache.
     """
 
     def __init__(self, cache_dir: Path, cap: int) -> None:
@@ -33,14 +36,14 @@ class Cache:
         self._paths: dict[Digest, Path] = {}
         self._holds: Counter[Digest] = Counter()
         self._holding = threading.Lock()
-        self._drafts = itertools.count()
         self._added: list[int] = []
         try:
             self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for kind in (BLOBS, BUILDS, MEMOS, LEASES):
+            for kind in (BLOBS, BUILDS, MEMOS, LEASES, _SALTS):
                 if (self._root / kind).is_file():
                     discard(self._root / kind)
                 (self._root / kind).mkdir(exist_ok=True)
+            self._salt = _salt_in(self._root / _SALTS)
             self._lease = Lease(self._root / LEASES)
         except OSError as error:
             raise InputError(
@@ -55,7 +58,7 @@ class Cache:
 
     def draft(self) -> Path:
         """An unused name, on the cache's own file system."""
-        return self._lease.folder / str(next(self._drafts))
+        return self._lease.folder / _random_name()
 
     def hold(self, data: bytes) -> Digest:
         draft = self.draft()
@@ -89,17 +92,21 @@ class Cache:
             os.link(self.path(digest), draft)
         except OSError:
             shutil.copyfile(self.path(digest), draft)
-        self._install(draft, self._root / BLOBS / digest)
+        self._install(draft, self._kept_path(digest))
 
     def has(self, digest: Digest) -> bool:
-        """Whether it is held, or was kept and is undamaged."""
-        if digest not in self._paths:
-            path = self._root / BLOBS / digest
-            with suppress(OSError):
-                os.utime(path)
-                if digest_of_file(path) == digest:
-                    self._paths.setdefault(digest, path)
-        return digest in self._paths
+        """Whether it is held, or was kept and is undamaged. If so, it stays until `close`."""
+        with self._holding:
+            if digest in self._paths:
+                self._holds[digest] += 1
+                return True
+        path = self._kept_path(digest)
+        with suppress(OSError):
+            os.utime(path)
+            if digest_of_file(path) == digest:
+                self.borrow(path, digest)
+                return True
+        return False
 
     def path(self, digest: Digest) -> Path:
         return self._paths[digest]
@@ -142,6 +149,9 @@ class Cache:
             discard(folder)
         return draft
 
+    def _kept_path(self, digest: Digest) -> Path:
+        return self._root / BLOBS / key_of(self._salt, digest)
+
     def _register(self, digest: Digest, draft: Path) -> Digest:
         with self._holding:
             self._holds[digest] += 1
@@ -158,6 +168,17 @@ class Cache:
             discard(target)
         self._added.append(disk_size(draft))
         draft.replace(target)
+
+
+def _random_name() -> str:
+    return os.urandom(12).hex()
+
+
+def _salt_in(folder: Path) -> str:
+    """The name of an empty folder, which unlike a file's text cannot be half written."""
+    if not os.listdir(folder):
+        (folder / _random_name()).mkdir()
+    return min(os.listdir(folder))
 
 
 def _fingerprint(key: Digest, folder: Path) -> bytes:

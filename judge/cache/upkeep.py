@@ -54,12 +54,13 @@ def trim(cache_dir: Path, cap: int) -> int:
 
     Returns the bytes freed.
     """
-    in_use_since = oldest_live_start(cache_dir / LAYOUT / LEASES)
     everything = sorted(e for kind in (BLOBS, BUILDS, MEMOS) for e in entries(cache_dir, kind))
+    in_use_since = oldest_live_start(cache_dir / LAYOUT / LEASES)
     total, freed = sum(entry.size for entry in everything), 0
     for entry in everything:
         with suppress(OSError):
-            if total - freed > cap and entry.path.stat().st_mtime < in_use_since:
+            # A judge that has only just started shows in the times of the entries that it uses.
+            if total - freed > cap and entry.path.stat().st_mtime == entry.used < in_use_since:
                 discard(entry.path)
                 freed += entry.size
     with suppress(OSError):

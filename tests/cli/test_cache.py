@@ -112,3 +112,41 @@ def test_an_unusable_cache_is_explained(workspace, cache):
     status, _, error = workspace.judge("grade", "p", "a.py")
     assert status == 2
     assert "JUDGE_CACHE_DIR" in error
+
+
+def test_a_judge_that_starts_during_a_trim_keeps_what_it_uses(tmp_path, monkeypatch):
+    with closing(Cache(tmp_path, cap=1 << 30)) as earlier:
+        earlier.remember("k" * 64, 7)
+    os.utime(tmp_path / "v1/memos" / ("k" * 64), (0, 0))
+    late, look = [], upkeep.oldest_live_start
+
+    def look_and_be_overtaken(leases):
+        oldest = look(leases)
+        late.append(Cache(tmp_path, cap=1 << 30))
+        assert late[0].recall("k" * 64, int) == 7
+        return oldest
+
+    monkeypatch.setattr(upkeep, "oldest_live_start", look_and_be_overtaken)
+    upkeep.trim(tmp_path, 0)
+    with closing(late[0]) as running:
+        assert running.recall("k" * 64, int) == 7
+
+
+def test_a_file_that_was_found_outlasts_anothers_release(tmp_path):
+    with closing(Cache(tmp_path, cap=1 << 30)) as cache:
+        digest = cache.hold(b"4\n")
+        assert cache.has(digest)
+        cache.release(digest)
+        assert cache.path(digest).read_bytes() == b"4\n"
+
+
+def test_an_answers_path_follows_neither_from_its_text_nor_from_its_turn(tmp_path):
+    def names(folder):
+        with closing(Cache(folder, cap=1 << 30)) as cache:
+            cache.keep(digest := cache.hold(b"4\n"))
+            held = cache.path(digest)
+        with closing(Cache(folder, cap=1 << 30)) as cache:
+            assert cache.has(digest)
+            return {held.name, cache.path(digest).name}
+
+    assert not names(tmp_path / "one") & names(tmp_path / "other")
