@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from judge.cache import Digest
 from judge.checkers.excerpts import head
 from judge.grading.checking import Checker, CheckerSource, Ruling, checker_sources, for_test
+from judge.grading.diagnosis import named_crash
 from judge.grading.interaction import Interaction, transcript_of
 from judge.grading.passes import Batch, play_out
 from judge.grading.running import Files, Launch, Ran
@@ -20,6 +21,7 @@ from judge.model.verdict import Verdict
 from judge.sandbox.spec import RunLimits
 
 STDERR_SHOWN = 2000  # characters
+_THREAD_CRASHED = Text("An error was printed on the way: ", "실행 중에 오류가 출력되었습니다: ")
 
 
 class Test(Struct, frozen=True):
@@ -95,6 +97,9 @@ class Trial(Struct, frozen=True, kw_only=True):
             )
         if not result.failed:
             return result
+        # The process outlives a crash in one of its threads, and so exits 0.
+        if ruling and (crash := named_crash(self.source.language, ran.stderr)):
+            result = replace(result, hint=_THREAD_CRASHED + crash)
         hint = Text(test.setup.hint)
         return replace(
             result,

@@ -126,6 +126,13 @@ def test_a_whitespace_difference_is_named_and_shown(workspace):
     assert "> 1 | ··#" in shown
 
 
+def test_a_crash_in_a_thread_is_named(workspace):
+    source = "import threading\nthreading.Thread(target=lambda: [][0]).start()"
+    [test] = workspace.grade("a.py", source)["tests"]
+    assert test["verdict"] == "WA"
+    assert test["hint"].endswith("IndexError: list index out of range (a.py, line 2)")
+
+
 def test_a_prompt_gets_a_hint(workspace):
     [test] = workspace.grade("a.py", "print(sum(map(int, input('Enter N: ').split())))")["tests"]
     assert test["verdict"] == "WA"
