@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -38,22 +39,29 @@ class Toolchain(Struct, frozen=True):
         return os.path.dirname(os.path.dirname(self.tool))
 
 
+class _Answer(NamedTuple):
+    text: str = ""
+    complete: bool = True  # Ctrl-C reaches the tool too, and cuts its answer short
+
+
 def find_toolchain(language: Language, cache: Cache) -> Toolchain:
     found = _on_path(language)
     key = key_of("toolchain", language, found, _stamp(found))
     if toolchain := cache.recall(key, Toolchain):
         return toolchain
-    tool = _located(language, found)
-    homes = _homes(tool)
+    place = _ask(found, language.locate.args) if language.locate else _Answer()
+    tool = _located(language, place.text) or found
+    version, homes = _ask(tool, language.version), _homes(tool)
     toolchain = Toolchain(
         tool=tool,
-        version=printable(_ask(tool, language.version).partition("\n")[0]),
+        version=printable(version.text.partition("\n")[0]),
         stamp=_stamp(tool),
         readable=_readable(language, tool, homes),
         hidden=_matching(homes, _PACKAGE_FOLDERS) if "-S" in language.run else (),
     )
     # A version manager's shim can lead elsewhere tomorrow, so it is asked once in every run.
-    if os.path.samefile(tool, found) and not _is_script(found):
+    is_shim = not os.path.samefile(tool, found) or _is_script(found)
+    if place.complete and version.complete and not is_shim:
         cache.remember(key, toolchain)
     return toolchain
 
@@ -69,14 +77,14 @@ def _on_path(language: Language) -> str:
     )
 
 
-def _located(language: Language, found: str) -> str:
+def _located(language: Language, answer: str) -> str | None:
     locator = language.locate
-    if locator and (match := re.search(locator.pattern, _ask(found, locator.args))):
-        return shutil.which(locator.path.replace("{}", match[1].strip())) or found
-    return found
+    if locator and (match := re.search(locator.pattern, answer)):
+        return shutil.which(locator.path.replace("{}", match[1].strip()))
+    return None
 
 
-def _ask(tool: str, arguments: tuple[str, ...]) -> str:
+def _ask(tool: str, arguments: tuple[str, ...]) -> _Answer:
     try:
         answer = subprocess.run(
             [tool, *arguments],
@@ -87,7 +95,8 @@ def _ask(tool: str, arguments: tuple[str, ...]) -> str:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise JudgeFault(f"{tool} does not start: {error}") from error
-    return (answer.stdout + answer.stderr).decode(errors="replace").strip()
+    text = (answer.stdout + answer.stderr).decode(errors="replace").strip()
+    return _Answer(text, complete=answer.returncode == 0)
 
 
 def _homes(tool: str) -> list[Path]:

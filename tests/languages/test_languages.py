@@ -8,9 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
+from judge.cache import Cache
 from judge.grading.session import Session
 from judge.languages.java import outline
+from judge.languages.table import LanguageTable
+from judge.languages.toolchain import find_toolchain
 from judge.model.limits import MB
 from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import Guards, RunLimits
@@ -214,3 +218,16 @@ def test_doctor_tests_what_is_installed_and_names_what_is_not(workspace):
 def test_java_outline(source, public, main):
     found = outline(source)
     assert (found.public_class, found.main_classes) == (public, [main])
+
+
+@pytest.mark.parametrize("ending", ["kill -INT $$", "exit 130"])
+def test_a_toolchain_whose_probe_was_interrupted_is_asked_again(tmp_path, ending):
+    script = tmp_path / "version.sh"
+    with closing(Cache(tmp_path / "cache", cap=1 << 30)) as cache:
+        language = replace(LanguageTable({}).named("c"), tool=("sh",), version=(str(script),))
+        script.write_text(ending)
+        find_toolchain(language, cache)
+        script.write_text("echo 1.0")
+        assert find_toolchain(language, cache).version == "1.0"
+        script.write_text("echo 2.0")
+        assert find_toolchain(language, cache).version == "1.0"
