@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -45,7 +45,7 @@ class Console:
 
     def raw(self, data: bytes) -> None:
         self.end_progress()
-        with _reader_may_leave():
+        with _reader_may_leave(sys.stdout):
             click.echo(data, nl=False)
 
     def remark(self, message: str) -> None:
@@ -76,17 +76,17 @@ class Console:
 
     def _echo(self, text: str, err: bool) -> None:
         self.end_progress()
-        with _reader_may_leave():
+        with _reader_may_leave(sys.stderr if err else sys.stdout):
             click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
 @contextmanager
-def _reader_may_leave() -> Iterator[None]:
+def _reader_may_leave(stream: TextIO) -> Iterator[None]:
     """After `| head` has had enough, the files are still written and the status is still true."""
     try:
         yield
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def report_error(error: Exception) -> Status:

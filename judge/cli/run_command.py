@@ -1,6 +1,5 @@
 """judge run"""
 
-import shutil
 import sys
 from pathlib import Path
 
@@ -12,8 +11,12 @@ from judge.formats.catalog import find_problem
 from judge.grading.attempt import read_submission
 from judge.grading.tryout import try_out
 from judge.grading.workshop import Workshop
+from judge.model.errors import InputError
+from judge.model.limits import GB, MB, format_size
 from judge.model.text import Text, printable
 from judge.reports.tryout import tryout_json, tryout_lines
+
+LARGEST_INPUT = GB // 4
 
 _TYPE_INPUT = Text(
     "Type the input, then Ctrl-D (on Windows, Ctrl-Z and Enter).",
@@ -46,9 +49,7 @@ def command(
         if not input_file and sys.stdin.isatty():
             console.remark(_TYPE_INPUT.pick(console.locale))
         copy = session.cache.draft()  # the input may be a pipe, which can be read only once
-        with click.open_file(input_file or "-", "rb") as reader, copy.open("wb") as writer:
-            shutil.copyfileobj(reader, writer)
-
+        _copy_input(input_file, copy)
         tryout = try_out(
             workshop, source, copy, workshop.problem.limits.overridden(time_limit, memory_limit)
         )
@@ -58,3 +59,11 @@ def command(
         about = {"language": source.language.id, "notes": notes}
         console.json({"results": [names | about | tryout_json(tryout, console.locale)]})
     return options.status_of([tryout.verdict] if tryout.verdict else [])
+
+
+def _copy_input(file: Path | None, copy: Path) -> None:
+    with click.open_file(file or "-", "rb") as reader, copy.open("wb") as writer:
+        while block := reader.read(MB):
+            if writer.tell() + len(block) > LARGEST_INPUT:
+                raise InputError(f"the input may be {format_size(LARGEST_INPUT)} at most")
+            writer.write(block)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import judge
+from judge.cli.run_command import LARGEST_INPUT
 from judge.reports.layout import width
 from tests.support.workspace import ADDER
 
@@ -83,6 +84,14 @@ def test_a_closed_pipe_loses_neither_the_file_nor_the_status(workspace):
     assert (workspace.root / "out.xml").exists()
 
 
+def test_a_closed_stderr_loses_no_result(workspace):
+    workspace.problem()
+    workspace.write("a.py", ADDER)
+    with workspace.start("grade", "p", "a.py", "--no-sandbox") as grading:  # which warns
+        grading.stderr.close()
+        assert (grading.stdout.read()[:2], grading.wait()) == ("AC", 0)
+
+
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_progress_and_colour(workspace, no_color):
     workspace.problem(COUNTING)
@@ -116,6 +125,14 @@ def test_run_without_a_reference_just_shows_the_output(workspace):
     workspace.write("a.py", ADDER)
     status, shown, _ = workspace.judge("run", "p", "a.py", stdin="20 22")
     assert (status, shown.splitlines()[0]) == (0, "42")
+
+
+def test_run_refuses_too_large_an_input(workspace):
+    workspace.problem()
+    workspace.write("a.py", ADDER)
+    os.truncate(workspace.write("in.txt", ""), LARGEST_INPUT + 1)
+    status, _, error = workspace.judge("run", "p", "a.py", "--input", "in.txt")
+    assert (status, error) == (2, "error: the input may be 256 MB at most\n")
 
 
 def test_list_aligns_hangul_and_survives_a_broken_problem(workspace):
