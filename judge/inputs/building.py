@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from judge.inputs.rules import Step
 
 MOST_VALUES = 20_000_000
-_ROW_COST = 5  # a row takes the memory of several values in an array
+ROW_COST = 5  # a row takes the memory of several values in an array
 _ATTEMPTS = 200
 _ROW_ATTEMPTS = 30
 
@@ -40,7 +40,10 @@ class Oversized(Exception):
 
 
 class Builder:
-    def __init__(self, style: Style, fixed: dict[str, tuple[int, int]] | None = None) -> None:
+    def __init__(
+        self, style: Style, fixed: dict[str, tuple[int, int]] | None = None, most: int = MOST_VALUES
+    ) -> None:
+        self.most = most
         self.style = style
         self.chance = style.chance
         self.outline = style.outline
@@ -91,12 +94,12 @@ class Builder:
 
     def reserve(self, line: int, count: int) -> None:
         self.made += count
-        if self.made > MOST_VALUES:
+        if self.made > self.most:
             raise Oversized(line)
 
     def repeat(self, step: Repeat) -> list[Record]:
         count = count_of(step.size, self.scope)
-        self.reserve(step.line, count * _ROW_COST)
+        self.reserve(step.line, count * ROW_COST)
         left = [amount(total.limit, self.scope) for total in step.totals]
         least = self._least_terms(step) if left and count else []
         greedy = bool(left) and not self.style.shape and self.chance.below(2)
@@ -162,7 +165,7 @@ class Builder:
         if too_many or count < Expression(fewest)({}):
             message = f"no such graph has {nodes} nodes and {count} edges"
             raise Stuck(step.line, message, step.nodes, step.size)
-        self.reserve(step.line, count * _ROW_COST)
+        self.reserve(step.line, count * ROW_COST)
         return draw_edges(self.chance, step, self.style.graph_shape(), nodes, count)
 
     def value(self, value: Value) -> Any:
@@ -275,9 +278,9 @@ class Builder:
             shapes.telling_number(self.chance, low, high) if retry else self.aim(value, low, high)
         )
         for attempt in range(_ATTEMPTS):
-            if self.made + length > MOST_VALUES:
+            if self.made + length > self.most:
                 raise Oversized(value.line)
-            letters = self.style.window(0, len(value.alphabet) - 1)
+            letters = self.style.letters(value.alphabet)
             shape = self.shape(value, attempt > 0)
             if retry or attempt % 2:
                 letters, shape = (0, len(value.alphabet) - 1), "random"

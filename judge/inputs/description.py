@@ -68,6 +68,25 @@ class Description:
                     raise
         return list(found)
 
+    def small_boundaries(self, most_bytes: int) -> tuple[list[bytes], bool]:
+        """The corners up to that size, and whether there are larger ones, which are not built."""
+        from judge.inputs.building import ROW_COST, Builder, Oversized, Stuck
+        from judge.inputs.styles import CORNERS, Corner
+        from judge.inputs.writing import write
+
+        found: dict[bytes, None] = {}
+        larger = False
+        for corner in CORNERS:
+            builder = Builder(Corner(self._outline, *corner), most=most_bytes * ROW_COST)
+            try:
+                found[write(self.steps, builder.block(self.steps))] = None
+            except Oversized:
+                larger = True
+            except Stuck:
+                continue
+        small = [data for data in found if len(data) <= most_bytes]
+        return small, larger or len(small) < len(found)
+
     def simpler(self, data: bytes) -> Iterator[bytes]:
         """Valid, strictly simpler inputs, boldest first. None for an invalid input.
 
@@ -153,7 +172,8 @@ class Description:
         except ValueError:
             low, high = 1, 0
         if low > high:
-            raise InputError(f"{setting}; give a number or a range, like 1000 or 1..10")
+            what = "a length" if value.alphabet else "a number"
+            raise InputError(f"{setting}; give {what} or a range, like 1000 or 1..10")
         least = low if value.low.names else value._replace(high=value.low).bounds({})[0]
         most = high if value.high.names else value._replace(low=value.high).bounds({})[1]
         if low < least or high > most:

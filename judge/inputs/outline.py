@@ -41,7 +41,8 @@ class Outline:
                 continue
             if isinstance(step, Graph):
                 fewest, most = edge_limits(step, step.nodes.text)
-                self._attach(f"{fewest} <= ({step.size.text}){f' <= {most}' * bool(most)}", known)
+                size = _term(step.size)
+                self._attach(f"{fewest} <= {size}{f' <= {most}' * bool(most)}", known)
             for value in step.values:
                 if not value.when and (room := _room(value)):
                     self._attach(room, known)
@@ -60,12 +61,17 @@ class Outline:
 
 def _room(value: Value) -> str | None:
     """What must hold for the range to have enough values."""
-    low, high = value.low.text, value.high.text
+    low, high = _term(value.low), _term(value.high)
     if not value.size:
-        return f"({low}) <= ({high})" if low != high else None
+        return f"{low} <= {high}" if low != high else None
     if value.distinct and not (value.alphabet or value.decimals):
-        return f"({value.size.text}) <= ({high}) - ({low}) + 1"
+        return f"{_term(value.size)} <= {high}{'' if low == '1' else f' - {low} + 1'}"
     return None
+
+
+def _term(expression: Expression) -> str:
+    """Bracketed only if need be, since errors quote these rules."""
+    return expression.text if expression.text.isalnum() else f"({expression.text})"
 
 
 def _names(steps: tuple[Step, ...]) -> set[str]:

@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from judge.files.yaml_fields import Field, quote, suggest
+from judge.inputs.alphabets import read_alphabet
 from judge.inputs.expressions import Expression
 from judge.inputs.functions import MOST_BITS
 from judge.inputs.rules import ORDERS, Graph, Line, Repeat, Total, Value, all_values
@@ -25,7 +26,7 @@ VALUE_KEYS = (*_KINDS, "decimals", "alphabet", "from", "count", *_ARRAY_KEYS, "w
 GRAPH_KEYS = ("graph", "edges", "from", "with", "connected", "simple", "directed", "acyclic")
 TREE_KEYS = ("tree", "from", "with")
 REPEAT_KEYS = ("repeat", "of", "index", "total", "distinct", "where")
-_LARGEST_ALPHABET = 20_000
+_RANGE_ADVICE = "needs a range with two dots, like 1..100 or 0..N-1"
 
 
 def parse_steps(field: Field) -> tuple[Step, ...]:
@@ -65,9 +66,15 @@ class _Parser:
         return tuple(steps)
 
     def line(self, item: Field) -> Line:
-        values = []
+        values: list[Value] = []
         for entry in item.entries():
-            if entry.name != "where":
+            if values and _is_stray(entry):
+                last = values[-1].name
+                entry.complain(
+                    f"'{entry.name}' would be a value of its own; to describe {last}, "
+                    f"write {last}: {{range: ..., {entry.name}: ...}}"
+                )
+            elif entry.name != "where":
                 values.append(self.value(entry))
                 self.declare(entry, values[-1].name, _type_of(values[-1]))
         if len(values) > 1 and any(value.one_per_line for value in values):
@@ -122,7 +129,9 @@ class _Parser:
         )
 
     def declare(self, field: Field, name: str, kind: str) -> None:
-        if not name.isidentifier() or name.startswith("_") or keyword.iskeyword(name):
+        if re.fullmatch(r"\w+([ ,]+\w+)+", name):
+            field.complain(f"{quote(name)} is several names; give each its own key and range")
+        elif not name.isidentifier() or name.startswith("_") or keyword.iskeyword(name):
             field.complain(f"{quote(name)} cannot name a value; use a name like N or cost_2")
         elif name in self.lines:
             field.complain(f"'{name}' is already used on line {self.lines[name]}; rename one")
@@ -143,6 +152,11 @@ class _Parser:
                 field[key].complain(f"an edge has exactly one {field.name}; remove '{key}'")
         if field["when"] and field["one_per_line"]:
             field["when"].complain("'when' cannot go with 'one_per_line'")
+        if size and (call := _call_on_an_array(field, value)):
+            field["where"].complain(
+                f"this 'where' sees one item at a time; for {call} of the whole array, "
+                f"move it out of {field.name}, to a list item of its own"
+            )
         order = field["order"].choice(ORDERS, "")
         strict = value.distinct or (bool(order) and ORDERS[order][1])
         return value._replace(
@@ -157,7 +171,9 @@ class _Parser:
     def kind(self, field: Field) -> Value:
         name, line = field.name, field.line
         kinds = [kind for kind in _KINDS if field.mentions(kind)]
-        if len(kinds) != 1:
+        if "length" in kinds and len(kinds) > 1 and not field.mentions("alphabet"):
+            field.complain(f"'{name}' has a 'length', which is for strings; an array has a 'count'")
+        elif len(kinds) != 1:
             field.complain(f"'{name}' needs exactly one of: {', '.join(_KINDS)}")
         if len(kinds) != 1 or not field[kinds[0]]:
             return Value(name, line, Expression("0"), Expression("0"))
@@ -169,7 +185,7 @@ class _Parser:
             decimals = field["decimals"].integer(0, low=0, high=30)
             return Value(name, line, *self.range(field["range"], bool(decimals)), decimals)
         if field["length"]:
-            letters = _alphabet(field.require("alphabet", "a-z"))
+            letters = read_alphabet(field.require("alphabet", "a-z"))
             return Value(name, line, *self.range(field["length"]), alphabet=letters)
         if field["choice"]:
             words = tuple(dict.fromkeys(item.text() for item in field["choice"].items()))
@@ -184,19 +200,23 @@ class _Parser:
 
     def range(self, field: Field, real: bool = False) -> tuple[Expression, Expression]:
         before = len(field.mistakes)
+        if field.is_list:
+            field.complain(f"{field.label} {_RANGE_ADVICE}")
+            return Expression("0"), Expression("0")
         parts = field.text().split("..")
         if len(field.mistakes) > before:
             return Expression("0"), Expression("0")
-        # 1-100 and 1~100 are slips for a range, not sums.
-        slip = len(parts) == 1 and re.fullmatch(r"\d+\s*[-~]\s*\w+", parts[0])
+        # 1-100, 1~100 and 1 <= N <= 100 are slips for a range, not expressions.
+        slip = len(parts) == 1 and re.fullmatch(r"\d+\s*[-~]\s*\w+|[^(]*[<≤].*", parts[0])
         if slip or len(parts) > 2 or not all(map(str.strip, parts)) or parts[-1][0] == ".":
-            field.complain(f"{field.label} needs a range with two dots, like 1..100 or 0..N-1")
+            field.complain(f"{field.label} {_RANGE_ADVICE}")
             return Expression("0"), Expression("0")
         low, high = self.number(field, parts[0].strip()), self.number(field, parts[-1].strip())
         fixed = [bound({}) for bound in (low, high) if not bound.names]
         if len(field.mistakes) > before:
             return low, high
-        if not real and any(bound != int(bound) for bound in fixed):
+        pointed = any(re.fullmatch(r"-?\d+\.\d+", bound.text) for bound in (low, high))
+        if not real and (pointed or any(bound != int(bound) for bound in fixed)):
             field.complain("for real numbers, write it like {range: 0..0.5, decimals: 3}")
         elif len(fixed) == 2 and fixed[0] > fixed[1]:
             field.complain(f"the range {quote(field.text())} is empty; put the smaller end first")
@@ -208,7 +228,14 @@ class _Parser:
     def number(self, field: Field, text: str | None = None) -> Expression:
         if not field and text is None:
             return Expression("0")
-        found = self.expression(field, field.text("0") if text is None else text)
+        text = field.text("0") if text is None else text
+        if re.search(r"\w\s*\.\.", text):
+            field.complain(
+                f"{field.label} takes a number or an earlier value, not a range; "
+                "a count that the input does not state needs a generator program"
+            )
+            return Expression("0")
+        found = self.expression(field, text)
         kind = self.visible.get(found.text, "number")
         if kind != "number" or (not found.names and isinstance(found({}), str)):
             hint = f"use len({found.text}) or max({found.text})" if found.names else "unquote it"
@@ -232,6 +259,23 @@ class _Parser:
         return found
 
 
+def _is_stray(entry: Field) -> bool:
+    """A key such as `count: N` that was meant for the value before it."""
+    if entry.name not in VALUE_KEYS or entry.name == "where" or entry.is_mapping:
+        return False
+    return entry.is_list or ".." not in entry.text()
+
+
+def _call_on_an_array(field: Field, value: Value) -> str:
+    """A call in an array's own `where`, such as sum(A), that means nothing for one item."""
+    functions = (
+        "sum|min|max|gcd" if value.alphabet or value.choices else "sum|min|max|gcd|len|distinct"
+    )
+    pattern = rf"\b({functions})\(\s*{re.escape(value.name)}\s*\)"
+    found = re.search(pattern, field["where"].text()) if field["where"] else None
+    return found[0] if found else ""
+
+
 def _bits(constant: Expression) -> int:
     value = constant({})
     return 0 if isinstance(value, str) else int(value).bit_length()
@@ -239,21 +283,3 @@ def _bits(constant: Expression) -> int:
 
 def _type_of(value: Value) -> str:
     return "list" if value.size else "text" if value.alphabet else "number"
-
-
-def _alphabet(field: Field) -> str:
-    """Characters and spans such as a-z. A hyphen beside anything else is itself."""
-    letters: dict[str, None] = {}
-    text = field.text("a")
-    for first, last, single in re.findall(r"(?s)([^\W_])-([^\W_])|(.)", text):
-        span = range(ord(first or single), ord(last or single) + 1)
-        if not span or len(span) + len(letters) > _LARGEST_ALPHABET:
-            field.complain(
-                f"'alphabet' needs rising spans, of {_LARGEST_ALPHABET:,} letters at most"
-            )
-            return "a"
-        letters.update(dict.fromkeys(map(chr, span)))
-    alphabet = "".join(sorted(letters))
-    if not alphabet or " " in alphabet or not alphabet.isprintable():
-        field.complain("'alphabet' takes visible characters without spaces, like a-z0-9 or '.#'")
-    return alphabet or "a"

@@ -1,19 +1,21 @@
 """Simpler inputs, boldest first."""
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, permutations, product, zip_longest
 from math import isqrt
 from typing import Any
 
 from judge.inputs.editing import Edit, Site, edited, sites
 from judge.inputs.outline import Outline
 from judge.inputs.reading import validate
-from judge.inputs.rules import Record
+from judge.inputs.rules import Graph, Record, all_steps
 from judge.inputs.shapes import clamp
 from judge.inputs.solving import Solver
 from judge.inputs.writing import write
 
 _COARSE = 8  # parts to cut into before any value is lowered
+_FEW_EDGES = 50  # each is tried on its own
+_WIDE = 2**15  # a range whose values may add up to an overflow
 
 
 def simpler(outline: Outline, record: Record) -> Iterator[bytes]:
@@ -24,7 +26,10 @@ def simpler(outline: Outline, record: Record) -> Iterator[bytes]:
     for edit in chain(
         _in_turn([_cuts(site, coarse=True) for site in counts]),
         _all_at_once(outline, found),
+        _fewer_but_larger(outline, found, counts),
         _in_turn([_cuts(site, coarse=False) for site in counts]),
+        _contractions(outline, counts),
+        _equal_letters(found),
         _equal_values(outline, found),
         _shifts(outline, found),
         _one_at_a_time(outline, found),
@@ -86,6 +91,71 @@ def _cuts(site: Site, coarse: bool) -> Iterator[Edit]:
                 yield Edit(site.becomes(site.raw[:start] + site.raw[start + by :]), start)
             else:
                 yield Edit(site.becomes(length - by), start, site.value.name, by)
+
+
+def _fewer_but_larger(outline: Outline, found: list[Site], counts: list[Site]) -> Iterator[Edit]:
+    """For an overflow, which survives a cut only if the values that remain make up for it."""
+    wide = [
+        site
+        for site in _numeric(outline, found)
+        if max(site.high, -site.low) >= _WIDE and not site.value.high.names
+    ]
+
+    def scaled(factor: int) -> dict[tuple[int, str], Any]:
+        changes: dict[tuple[int, str], Any] = {}
+        for site in wide:
+            items = [clamp(item * factor, site.low, site.high) for item in _items(site)]
+            changes |= _with_items(site, items)
+        return changes
+
+    if not wide:
+        return
+    extreme, doubled = scaled(max(max(site.high, -site.low) for site in wide)), scaled(2)
+    for site in counts:
+        if site.value.alphabet:
+            continue
+        for changes, kept in (
+            *((extreme, few) for few in (1, 2, 3, 5)),
+            (doubled, site.raw // 2 + 1),
+        ):
+            if site.low <= kept < site.raw:
+                for start in (kept, 0):
+                    cut = site.becomes(kept)
+                    yield Edit(changes | cut, start, site.value.name, site.raw - kept)
+
+
+def _contractions(outline: Outline, counts: list[Site]) -> Iterator[Edit]:
+    """Merge the ends of an edge, which shortens a path where cutting a node would break it."""
+    graphs = [step for step in all_steps(outline.steps) if isinstance(step, Graph)]
+    for site, graph in product(counts, graphs):
+        name, edges = site.value.name, site.record.get(graph.key, ())
+        if name != graph.nodes.text or site.raw <= site.low or len(edges) > _FEW_EDGES:
+            continue
+        for edge in edges:
+            for gone, kept in permutations(sorted(set(edge)), 2):
+                # The edge itself stays on the node that goes, and so goes with it.
+                moved = [
+                    it if it is edge else tuple(kept if end == gone else end for end in it)
+                    for it in edges
+                ]
+                changes = site.becomes(site.raw - 1) | {(id(site.record), graph.key): moved}
+                yield Edit(changes, gone - graph.first, name, 1)
+
+
+def _equal_letters(found: list[Site]) -> Iterator[Edit]:
+    """One letter in every string at once, for failures that hang on a match."""
+    texts = [site for site in found if site.value.alphabet]
+    if sum(len(_items(site)) for site in texts) < 2:
+        return
+    for letter in sorted({letter for site in texts for letter in "".join(_items(site))}):
+        for place in range(3):
+            changes: dict[tuple[int, str], Any] = {}
+            for site in texts:
+                first = site.value.alphabet[place : place + 1]
+                if first and first < letter:
+                    changes |= _with_items(site, [it.replace(letter, first) for it in _items(site)])
+            if changes:
+                yield Edit(changes)
 
 
 def _lower(number: int, low: int, high: int) -> Iterator[int]:

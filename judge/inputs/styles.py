@@ -1,5 +1,7 @@
 """What a builder aims for. The description has the last word."""
 
+from functools import cached_property
+
 from judge.inputs import shapes
 from judge.inputs.chance import Chance
 from judge.inputs.graph_shapes import GRAPH_SHAPES
@@ -47,6 +49,15 @@ class Style:
         if self.value_size is None:
             return low, high
         return shapes.narrowed(low, high, self.value_size)
+
+    def letters(self, alphabet: str) -> tuple[int, int]:
+        last = len(alphabet) - 1
+        return (0, 1) if last > 1 and self._has_two_letters else self.window(0, last)
+
+    @cached_property
+    def _has_two_letters(self) -> bool:
+        """Strings over many letters seldom match or overlap, so some inputs use only two."""
+        return not self.shape and not self.chance.below(4)
 
     def array_shape(self) -> str:
         return self._shape_among(shapes.ARRAY_SHAPES)

@@ -56,16 +56,16 @@ class Cases:
             yield from generated_inputs(workshop, self._seed, seen, workshop.session.pool.size)
 
     def _from_description(self, described: Described, seen: Seen) -> Iterator[bytes]:
-        description, large = described.description, list[bytes]()
+        description, large = described.description, False
         for number in itertools.count():
             if number == _BEFORE_BOUNDARIES:
-                corners = self._boundaries(described)
-                large = [data for data in corners if len(data) > _SMALL]
-                yield from filter(seen.is_new, (data for data in corners if len(data) <= _SMALL))
+                # The large ones can take longer to build than the whole search has.
+                corners, large = description.small_boundaries(_SMALL)
+                yield from filter(seen.is_new, corners)
             elif number == _BEFORE_WRITTEN:
                 yield from filter(seen.is_new, self._written())
-            elif number == _LAP - _AT_FULL_SIZE:
-                yield from filter(seen.is_new, large)
+            elif number == _LAP - _AT_FULL_SIZE and large:
+                yield from filter(seen.is_new, self._boundaries(described))
             # Where even the corners are short, the full size costs little and comes often.
             often = not large and number > _BEFORE_WRITTEN and number % 2
             size = None if often else _size(number)

@@ -23,7 +23,7 @@ DIGESTS = {
     "binary-search": "497c79d330d5",
     "closest-pair": "01212ce09a0d",
     "stack": "f354814876d7",
-    "word-search": "76fea43a4ac9",
+    "word-search": "a8457fc92227",
     "number-triangle": "fc414b5c9eba",
 }
 
@@ -120,6 +120,7 @@ def test_awkward_descriptions(described, text):
     ("second", "cause"),
     [
         ("- A: {range: 24..28, where: prime(A)}", "meets 'prime(A)'"),
+        ("- {K: 10..20, A: {count: K, range: 1..5, distinct: true}}", "meets 'K <= 5'"),
         ("- A: {count: 5, range: 1..4, distinct: true}", "enough distinct values"),
         ("- {graph: 3, edges: 4}", "no such graph"),
         ("- A: {count: N * 1e9, range: 1..4}", "more than 20,000,000 values"),
@@ -142,3 +143,23 @@ def test_variables_and_unreached_bounds(classic, described):
     missed = classic("prime-path").unreached_bounds([b"1\n1009 1013\n", b"junk"])
     assert missed == ["T = 100", "A = 9973", "B = 1009", "B = 9973"]
     assert "R = N" in classic("range-sums").unreached_bounds([b"2 1\n0\n0\n1 1\n"])
+
+
+def test_the_small_corners_come_without_building_the_large(described, classic):
+    description = classic("prime-path")
+    corners = description.boundaries()
+    assert description.small_boundaries(100) == ([it for it in corners if len(it) <= 100], True)
+    assert description.small_boundaries(2000) == (corners, False)
+    small, larger = described("[N: 1..1e12, A: {count: N, range: 0..9}]").small_boundaries(100)
+    assert (small[:2], larger) == ([b"1\n0\n", b"1\n9\n"], True)
+
+
+def test_strings_often_share_two_letters(described):
+    description = described("[S: {length: 30, alphabet: a-z}, T: {length: 30, alphabet: a-z}]")
+    letters = [set(description.generate(seed)) for seed in range(100)]
+    assert 15 <= letters.count(set(b"ab\n")) <= 35
+
+
+def test_setting_a_string_asks_for_a_length(described):
+    with pytest.raises(InputError, match="give a length"):
+        described("- S: {length: 1..9, alphabet: a-z}").generate(1, {"S": "ab"})

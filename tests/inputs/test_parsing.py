@@ -49,6 +49,18 @@ def test_prime_agrees_with_trial_division():
         ("- N:", "two dots"),
         ("- N: 1-100", "two dots"),
         ("- N: 1...9", "two dots"),
+        ("- N: [1, 100]", "two dots"),
+        ("- N: 1 <= N <= 100", "two dots"),
+        ("- N, M: 1..9", "several names"),
+        ("- X: 0.0..1.0", "decimals"),
+        ("- {A: 1..9, count: 3}", "A: {range: ..., count: ...}"),
+        ("- A: {length: 3, range: 1..9}", "an array has a 'count'"),
+        ("- A: {count: 1..5, range: 1..9}", "does not state"),
+        ("- A: {count: 3, range: 1..9, where: sum(A) < 9}", "one item at a time"),
+        ("- S: {length: 3, alphabet: '[a-z]'}", "brackets"),
+        ("- S: {length: 3, alphabet: 'a-z,A-Z'}", "comma"),
+        ("- S: {length: 3, alphabet: a..z}", "has '.' twice"),
+        ("- S: {length: 3, alphabet: lowercase}", "has 'e' twice"),
         ("- N: 9..1", "is empty"),
         ("- N: 0..0.5", "decimals"),
         ("- N: 1..9^9^9", "larger than"),
@@ -59,7 +71,7 @@ def test_prime_agrees_with_trial_division():
         ("- N: 1..M", "'M' is not an earlier value"),
         ("- N: {rang: 1..9}", "did you mean 'range'"),
         ("- N: {range: 1..9, order: sorted}", "add 'count'"),
-        ("- N: {range: 1..9, length: 3}", "exactly one of"),
+        ("- N: {range: 1..9, choice: [a]}", "exactly one of"),
         ("- S: {length: 3}", "'alphabet' is missing"),
         ("- S: {length: 3, alphabet: z-a}", "rising spans"),
         ("- C: {choice: []}", "takes words"),
@@ -74,6 +86,18 @@ def test_mistakes_come_with_advice(described, text, advice):
     with pytest.raises(FileMistakes, match=re.escape(advice)) as caught:
         described(text)
     assert len(caught.value.mistakes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "valid"),
+    [
+        ("- {width: 1..9, length: 1..9, count: 1..2.5e5}", "1 2 250000"),
+        ("- S: {length: 6, alphabet: '[](),a-z'}", "[(a,)]"),
+        ("- S: {count: 2, length: 1..3, alphabet: ab, where: distinct(S)}", "ab ab"),
+    ],
+)
+def test_what_only_looks_like_a_slip_is_accepted(described, text, valid):
+    assert described(text).validate(valid.encode()) is None
 
 
 def test_loading_a_problem_reports_them_with_the_others(tmp_path):

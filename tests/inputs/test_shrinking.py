@@ -44,6 +44,37 @@ def test_shrinking_finds_the_simplest(classic, name, start, fails, end):
     assert tries < 250
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["[N: 1..2e5, A: {count: N, range: -1e9..1e9}]", "[N: 1..2e5, {repeat: N, of: [A: 0..1e9]}]"],
+)
+def test_an_overflow_among_many_small_values_ends_with_three_large_ones(described, text):
+    description = described(text)
+    start = description.generate(1, {"N": "500", "A": "4e6..6e6"}, shape="random")
+    data, _ = shrink(description, start, lambda x: sum(x[1:]) >= 2**31)
+    count, *items = map(int, data.split())
+    assert (count, sum(items)) == (3, 2**31)
+
+
+def test_paths_are_shortened_in_a_graph_that_need_not_be_connected(described):
+    def has_two_routes_from_one(x):
+        edges, reached = list(zip(x[2::2], x[3::2], strict=True)), [1]
+        for node in reached:
+            if reached.count(node) > 1:
+                return all(end != 1 for _, end in edges)
+            reached += [end for start, end in edges if start == node]
+        return False
+
+    description = described("[{N: 1..9, M: 0..9}, {graph: N, edges: M, directed: true}]")
+    start = b"6 6\n3 2\n4 5\n6 5\n3 6\n1 3\n2 4\n"
+    assert shrink(description, start, has_two_routes_from_one)[0].startswith(b"3 3\n")
+
+
+def test_matching_strings_change_their_letters_together(described):
+    description = described("[S: {length: 1..9, alphabet: A-Z}, T: {length: 1..9, alphabet: A-Z}]")
+    assert b"AAA\nAA\n" in description.simpler(b"DDD\nDD\n")
+
+
 def test_an_invalid_input_has_nothing_simpler(classic):
     assert list(classic("hide-and-seek").simpler(b"-1 5\n")) == []
 
