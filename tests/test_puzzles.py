@@ -62,7 +62,7 @@ print(*sorted(f"{a}-{b}" for (a, b), steps in table.items() if steps == 8))
 @needs("cpp", "java")
 @pytest.mark.parametrize("puzzle", KNOWN)
 def test_a_puzzle_verifies_without_warnings(workspace, puzzle):
-    finished = workspace.judge("verify", puzzle, "--json")
+    finished = workspace.judge("verify", puzzle, "--fail-fast", "--json")
     [problem] = finished.json["problems"]
     assert (finished.status, problem["findings"]) == (0, [])
     assert {"AC", "WA", "RE", "TLE"} == {it["verdict"] for it in problem["solutions"]}

@@ -49,7 +49,9 @@ def _same(one: Program, other: Program) -> bool:
     return (one.path, one.code, one.language) == (other.path, other.code, other.language)
 
 
-def grade_solutions(suite: Suite, progress: Progress) -> tuple[list[Graded], list[Finding]]:
+def grade_solutions(
+    suite: Suite, progress: Progress, fail_fast: bool = False
+) -> tuple[list[Graded], list[Finding]]:
     """Those that can be run, and why the others cannot."""
     workshop, reference = suite.workshop, suite.problem.reference
     runnable, findings = [], []
@@ -67,7 +69,9 @@ def grade_solutions(suite: Suite, progress: Progress) -> tuple[list[Graded], lis
         )
         for it in runnable
     ]
-    results = grade_in_order(workshop.session.pool, entries, progress=progress)
+    # A package's conditions may speak of any test.
+    fail_fast &= all(it.conditions is None for it in runnable)
+    results = grade_in_order(workshop.session.pool, entries, fail_fast, progress)
     graded = [
         Graded(solution, result, solution.program is reference)
         for solution, result in zip(runnable, results, strict=True)

@@ -31,7 +31,10 @@ class Verification(Struct, frozen=True):
 
 
 def verify(
-    workshop: Workshop, hunt: Hunt | None = None, progress: Progress = ignore_progress
+    workshop: Workshop,
+    hunt: Hunt | None = None,
+    progress: Progress = ignore_progress,
+    fail_fast: bool = False,
 ) -> Verification:
     problem = workshop.problem
     try:
@@ -47,7 +50,7 @@ def verify(
         return Verification(problem.id, findings=tuple(findings))
     # Subtasks may have lost all their tests, so the rest are not scored by subtask.
     suite = suite._replace(partial=bool(findings))
-    graded, obstacles = grade_solutions(suite, progress)
+    graded, obstacles = grade_solutions(suite, progress, fail_fast)
     findings += [
         *obstacles,
         *check_answers(problem, graded),

@@ -36,6 +36,7 @@ from judge.settings import Settings
     default=1,
     help="The seed of that search. The default is 1.",
 )
+@click.option("--fail-fast", is_flag=True, help="End each solution at its first failure.")
 @click.option("-v", "--verbose", is_flag=True, help="Name every test, and list every mutant.")
 @options.running_options
 def command(
@@ -45,6 +46,7 @@ def command(
     save: bool,
     seconds: float,
     seed: int,
+    fail_fast: bool,
     verbose: bool,
 ) -> Status:
     """Check each PROBLEM's inputs, answers, generators, solutions and checker.
@@ -70,7 +72,7 @@ def command(
     with options.open_session(settings, console, folders) as session:
         for it in chosen:
             if isinstance(it, Problem):
-                it = verify(Workshop(session, it), hunt, console.progress)
+                it = verify(Workshop(session, it), hunt, console.progress, fail_fast)
             gap = [""] if done else []
             console.lines(gap + verification_lines(it, console.locale, console.columns, verbose))
             done.append(it)

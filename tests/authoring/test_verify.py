@@ -63,6 +63,13 @@ def test_a_wrong_solution_that_passes_is_an_error(workspace):
     assert "double.py should get WA, but gets AC" in messages(problem)
 
 
+def test_fail_fast_skips_what_follows_a_failure(workspace):
+    text = SOUND + "solutions: [{path: one.py, expect: WA}]"
+    status, problem = verify(workspace, text, {"one.py": "print(1)"}, "--fail-fast")
+    rows = [[test["verdict"] for test in it["tests"]] for it in problem["solutions"]]
+    assert (status, rows) == (0, [["AC", "AC"], ["WA", "SKIPPED"]])
+
+
 def test_the_reference_must_keep_to_the_limits(workspace):
     greedy = {"add.py": "room = b'x' * (80 << 20)\n" + ADDER}
     status, problem = verify(workspace, SOUND + "limits: {memory: 40MB}", greedy)
