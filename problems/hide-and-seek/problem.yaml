@@ -76,8 +76,10 @@ tests:
   - {name: back-to-zero, input: 1 0, output: 1}
   - {name: back-through-one, input: 2 0, output: 2}
   - {name: zero-to-one, input: 0 1, output: 1}
+  - {name: zero-to-two, input: 0 2, output: 2}
   - {name: zero-to-three, input: 0 3, output: 3}
   - {name: one-to-two, input: 1 2, output: 1}
+  - {name: two-to-four, input: 2 4, output: 1}
   - {name: back-to-one, input: 5 1, output: 4}
 
   # Routes that a greedy rule or a left-to-right table misses.

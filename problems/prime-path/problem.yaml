@@ -201,6 +201,17 @@ tests:
   # In every place, each digit that a prime can have there is both written and replaced.
   - files: data/one-step.in
 
+  # Every step from 1423 and 9433, which have 14 neighbours each. No prime has more.
+  - files: data/most-neighbours.in
+
+  # The ends differ in two digits, and every shortest path has a prime that differs in all four.
+  - name: away-from-the-goal
+    input: |
+      3
+      5987 6983
+      6983 5987
+      6983 3989
+
   # Between them, these pairs have:
   # - every prime but 6983 as a start or a goal, and as a step that no shortest path avoids
   #   (6983 is never such a step, and is an end in longest-paths);
@@ -209,7 +220,6 @@ tests:
 
   - {generator: generators/pairs.py, args: [10], count: 2}
 
-  - boundaries: true
-
-  # The name decides the seeds. These have few cases, since a plain search takes 25 ms for each.
+  # A plain search takes up to 25 ms for a case. So there are no `boundaries`, which would repeat
+  # 1009 9973 a hundred times, and this name gives seeds that draw few cases.
   - {name: drawn, random: 3}

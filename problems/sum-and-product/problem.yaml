@@ -110,6 +110,14 @@ tests:
   - {name: counts-1024, input: 4 256, output: 456}
   - {name: counts-10234, input: 5 731, output: 2172}
   - {name: counts-98764, input: 5 24691, output: 2168}
+  - {name: counts-98762, input: 5 38}
+
+  # 9875 and 10235, the outermost odd numbers, would count if they were sums of two primes.
+  - {name: skips-9875, input: 4 25}
+  - {name: skips-10235, input: 5 5}
+
+  # M is too large to make any number count, and still stops 98734 from counting.
+  - {name: m-halves-a-large-candidate, input: 5 49367, output: 2167}
 
   - {name: m-strips-zeros, input: 4 10, output: 607}
   - {name: m-is-a-large-prime, input: 4 617, output: 446}
