@@ -31,6 +31,11 @@ from judge.model.verdict import Verdict
 _BATCH_FOR_EACH_WORKER = 24
 
 _READING = Text("Reading submissions", "제출물 읽는 중")
+# This reaches the student's feedback, so it names nobody.
+_IN_DOUBT = Text(
+    "no mark yet: work that could not be matched to one student may be this student's",
+    "점수 보류: 제출자를 확정하지 못한 제출물이 이 학생의 것일 수 있습니다",
+)
 _ADVICE_FOR_ONE_FILE = re.compile(
     r",? or (use|choose with) --language|name one (file|of them), or "
 )
@@ -81,16 +86,19 @@ def _case(handin: Handin, workshop: Workshop, tests: str, fault: JudgeFault | No
 
 
 def _without_program(handin: Handin, problem: Problem, refusal: Text) -> Case:
+    message = refusal
+    if handin.in_doubt:
+        message = _IN_DOUBT + Text("; ") + refusal if refusal else _IN_DOUBT
     result = Result(
         problem=problem.id,
         submission="",
         language=None,
         verdict=Verdict.INVALID if refusal else Verdict.MISSING,
-        score=0.0,
+        score=None if handin.in_doubt else 0.0,
         max_score=max_score(problem),
-        message=refusal,
+        message=message,
     )
-    return Case(handin, Basis(problem.id, key_of(refusal.en) if refusal else ""), None, result)
+    return Case(handin, Basis(problem.id, key_of(message.en) if message else ""), None, result)
 
 
 def grade_cases(

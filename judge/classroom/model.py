@@ -26,6 +26,7 @@ class Handin(Struct, frozen=True, kw_only=True):
     path: Path | None = None  # the file or folder to grade, unpacked
     name: str = ""  # what it was called when handed in
     refusal: Text = Text()  # why it cannot be graded
+    in_doubt: bool = False  # it has no program, but one whose sender is uncertain may be its own
     late: bool = False  # as the download marks it
     submitted: datetime | None = None
     notes: tuple[Text, ...] = ()
@@ -77,13 +78,21 @@ class Mark(Struct, frozen=True, kw_only=True):
 
     problem: str
     verdict: Verdict
-    raw: float | None  # None after a JE
+    raw: float | None  # None after a JE, or while the student's work is in doubt
     score: float | None  # after adjustments
     max_score: float
     language: str | None = None
     time: float = 0.0  # of the slowest test
     late: bool = False
     adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def awaits_judge(self) -> bool:
+        return self.score is None and self.verdict is Verdict.JE
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.score is None and self.verdict is not Verdict.JE
 
 
 class Standing(Struct, frozen=True):

@@ -16,9 +16,10 @@ SOURCES = "sources"
 FEEDBACK = "feedback"
 AUDIT = "audit"
 REPORT = "report.html"
+UPLOADS = ("canvas-upload.csv", "moodle-upload.csv")
 
 _MARKER = ".classjudge"  # says that the folder is ours, and carries the lock
-_GRADEBOOKS = ("grades.csv", "grades.xlsx", "canvas-upload.csv", "moodle-upload.csv")
+_GRADEBOOKS = ("grades.csv", "grades.xlsx", *UPLOADS)
 _REPLACED = (SOURCES, FEEDBACK, AUDIT, REPORT, CHANGES, *_GRADEBOOKS)
 
 

@@ -41,6 +41,7 @@ class ClassRun(NamedTuple):
     audited: bool  # in this run; suspects are also remembered from earlier ones
     unaudited: dict[str, str]  # why, by problem
     warnings: list[Text]
+    notes: list[Text]  # about the problems, such as how a time limit was set
 
 
 @contextmanager
@@ -87,7 +88,9 @@ def run_class(
         )
         suspects = list(offer_tests(record, cases, out / out_folder.AUDIT))
         audited = bool(request.audit_seconds)
-        yield ClassRun(graded, suspects, audited, unaudited, policy.warnings(intake.handins))
+        warnings = policy.warnings(intake.handins)
+        notes = [Text(f"{it.id}: ") + note for it in problems for note in it.notes]
+        yield ClassRun(graded, suspects, audited, unaudited, warnings, notes)
         graded.complete()
 
 

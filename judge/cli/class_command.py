@@ -7,9 +7,10 @@ from pathlib import Path
 
 import click
 
+from judge.cache import Cache
 from judge.classroom.assignment import read_assignment
 from judge.classroom.intake import guess_problems
-from judge.classroom.out_folder import CHANGES, FEEDBACK, REPORT, SOURCES
+from judge.classroom.out_folder import CHANGES, FEEDBACK, REPORT, SOURCES, UPLOADS
 from judge.classroom.roster import read_roster
 from judge.classroom.run import ClassRun, Request, run_class
 from judge.cli import options
@@ -23,7 +24,14 @@ from judge.model.result import Confinement
 from judge.model.text import Text
 from judge.reports.class_json import class_document
 from judge.reports.class_pages import write_class_pages
-from judge.reports.class_summary import move_rows, summary_lines, unfilled_warning
+from judge.reports.class_summary import (
+    doubt_warning,
+    move_rows,
+    no_column_warning,
+    stale_warning,
+    summary_lines,
+    unfilled_warning,
+)
 from judge.reports.gradebooks import check_sheet, fill_sheet, write_gradebooks
 from judge.reports.layout import indented, table
 
@@ -142,7 +150,7 @@ def command(
             run_class(session, pool, request, console.progress) as run,
         ):
             console.progress(_WRITING, 0, 0)
-            files = _write_files(run, request, column, console)
+            files = _write_files(run, request, column, session.cache, console)
             return _announce(run, out, files, console)
 
 
@@ -155,7 +163,7 @@ def _require_isolation(confinement: Confinement) -> None:
 
 
 def _write_files(
-    run: ClassRun, request: Request, column: str | None, console: Console
+    run: ClassRun, request: Request, column: str | None, cache: Cache, console: Console
 ) -> list[Path]:
     graded, out = run.graded, request.out
     files = write_gradebooks(graded.book, out, console.locale)
@@ -163,7 +171,12 @@ def _write_files(
         files.append(sheet.path)
         if sheet.unfilled:
             console.warn(unfilled_warning(sheet).pick(console.locale))
-    write_class_pages(graded.book, graded.work_of, out, console.locale)
+    elif request.roster and request.roster.sheet and request.roster.sheet.source:
+        console.warn(no_column_warning().pick(console.locale))
+    for upload in (out / name for name in UPLOADS):
+        if upload not in files and upload.exists():
+            console.warn(stale_warning(upload).pick(console.locale))
+    write_class_pages(graded.book, graded.work_of, out, console.locale, cache)
     if graded.moves:
         rows = indented(table(move_rows(graded.moves, console.locale)))
         with (out / CHANGES).open("a", encoding="utf-8") as log:
@@ -176,10 +189,12 @@ def _announce(run: ClassRun, out: Path, files: list[Path], console: Console) -> 
         console.warn(warning.pick(console.locale))
     for problem, reason in run.unaudited.items():
         console.warn(f"{problem} could not be audited: {reason}")
-    blank = sum(it.score is None for each in run.graded.book.standings for it in each.marks)
+    blank = sum(it.awaits_judge for each in run.graded.book.standings for it in each.marks)
     if console.as_json:
         for piece in class_document(run, console.locale):
             console.raw(piece)
+        if doubt := doubt_warning(run.graded.book):
+            console.warn(doubt.pick(console.locale))
         if blank:
             console.error(f"marks left blank by a judge error (JE): {blank}")
     else:

@@ -35,11 +35,12 @@ _CAUSES: dict[Cause, Text] = {
 
 
 def summary_lines(run: ClassRun, out: Path, files: Sequence[Path], locale: Locale) -> list[str]:
-    """Judge errors come last, where they cannot scroll away."""
+    """Blank marks come last, where they cannot scroll away."""
     graded, book = run.graded, run.graded.book
     blocks = [
         _matrix(book, locale) if len(book.standings) <= MOST_STUDENTS else [],
         _statistics(book, locale),
+        [_one_line(note.pick(locale)) for note in run.notes],
         _invalid(graded, out, locale),
         _leftovers(book, out, locale),
         _section(
@@ -50,6 +51,7 @@ def summary_lines(run: ClassRun, out: Path, files: Sequence[Path], locale: Local
         ),
         _suspects(run, out, locale),
         _closing(graded, out, files, locale),
+        _doubts(book, locale),
         _judge_errors(graded, locale),
     ]
     return [line for block in blocks if block for line in ("", *block)][1:]
@@ -70,8 +72,22 @@ def move_rows(moves: Sequence[Move], locale: Locale) -> list[list[str]]:
 def unfilled_warning(sheet: FilledSheet) -> Text:
     who = _some([_who(student.id, student.name) for student in sheet.unfilled])
     return Text(
-        f"{sheet.path} has no new mark for {who} (excused, not on the sheet, or JE)",
-        f"{sheet.path}에 점수를 넣지 않은 학생(면제, 명단에 없음 또는 JE): {who}",
+        f"{sheet.path} has no new mark for {who} (excused, not on the sheet, in doubt, or JE)",
+        f"{sheet.path}에 점수를 넣지 않은 학생(면제, 명단에 없음, 제출자 미확정 또는 JE): {who}",
+    )
+
+
+def no_column_warning() -> Text:
+    return Text(
+        "the roster is an LMS's sheet, but no --column names the column to fill in",
+        "명단이 LMS 성적표입니다. 점수를 채우려면 --column으로 열을 지정하세요",
+    )
+
+
+def stale_warning(sheet: Path) -> Text:
+    return Text(
+        f"{sheet} is from an earlier run, so its marks may be out of date",
+        f"{sheet} 파일은 이전 실행에서 만든 것이어서 지금의 점수와 다를 수 있습니다",
     )
 
 
@@ -189,10 +205,34 @@ def _closing(graded: GradedClass, out: Path, files: Sequence[Path], locale: Loca
     return [bold(tally.pick(locale)), Text(f"In {folder}: ", f"{folder}: ").pick(locale) + names]
 
 
+def doubt_warning(book: Gradebook) -> Text:
+    """Empty if nobody's mark is in doubt."""
+    names = [_name(it) for it in book.standings if any(mark.in_doubt for mark in it.marks)]
+    if not names:
+        return Text()
+    who = _some(names, MOST_LISTED)
+    return Text(
+        f"WHOSE WORK? Marks are blank, not zero, for {who}.",
+        f"제출자 미확정: 점수를 0점이 아닌 빈칸으로 둔 학생은 {who}입니다.",
+    )
+
+
+def _doubts(book: Gradebook, locale: Locale) -> list[str]:
+    if not (title := doubt_warning(book)):
+        return []
+    advice = Text(
+        "Work that has a row of its own may be theirs. Put the student's id in its name, "
+        "use the LMS's sheet as the roster, or give an override.",
+        "별도의 행으로 채점한 제출물이 이들의 것일 수 있습니다. 제출물 이름에 학번을 넣거나, "
+        "LMS 성적표를 명단으로 쓰거나, overrides로 점수를 지정하세요.",
+    )
+    return [coloured(Verdict.JE, title.pick(locale)), *indented([advice.pick(locale)])]
+
+
 def _judge_errors(graded: GradedClass, locale: Locale) -> list[str]:
     by_reason = defaultdict(list)
     for standing, mark in _marks(graded.book, Verdict.JE):
-        if mark.score is None:
+        if mark.awaits_judge:
             place = f"{_name(standing)} ({printable(mark.problem)})"
             by_reason[_reason(graded, standing, mark, locale)].append(place)
     if not by_reason:
@@ -233,8 +273,8 @@ def _one_line(text: str) -> str:
     return clip(" ".join(printable(text).split()), _REASON_COLUMNS)
 
 
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" +{len(names) - 3}" if names[3:] else "")
+def _some(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" +{len(names) - most}" if names[most:] else "")
 
 
 def _name(standing: Standing) -> str:

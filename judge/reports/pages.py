@@ -2,17 +2,21 @@
 
 Every value that a template prints is made printable and escaped, and a ``Text`` comes out in
 the page's ``locale``. Templates also have ``t(en, ko)`` and the filters in ``_environment``.
+Given a ``cache``, compiled templates are kept there for later runs.
 """
 
 import base64
 import hashlib
 import re
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup, escape
 
+from judge.cache import Cache, key_of
 from judge.files.writing import replacing
 from judge.model.limits import format_duration, format_size
 from judge.model.text import Locale, Text, printable
@@ -22,20 +26,45 @@ TEMPLATES = Path(__file__).with_name("templates")
 _BLANKS = str.maketrans(" \t", "·→")
 
 
-def render(template_name: str, *, locale: Locale = "en", **values: object) -> str:
-    return _environment(locale).get_template(template_name).render(values)
+def render(
+    template_name: str, *, locale: Locale = "en", cache: Cache | None = None, **values: object
+) -> str:
+    return _environment(locale, cache).get_template(template_name).render(values)
 
 
-def stream(path: Path, template_name: str, *, locale: Locale = "en", **values: object) -> None:
+def stream(
+    path: Path,
+    template_name: str,
+    *,
+    locale: Locale = "en",
+    cache: Cache | None = None,
+    **values: object,
+) -> None:
     """Write a page in pieces, so a value may be a generator. It appears whole or not at all."""
-    pieces = _environment(locale).get_template(template_name).generate(values)
+    pieces = _environment(locale, cache).get_template(template_name).generate(values)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(pieces)
 
 
-@cache
-def _environment(locale: Locale) -> Environment:
+class _Compiled(BytecodeCache):
+    """Jinja itself checks that the template and the version of Python are unchanged."""
+
+    def __init__(self, cache: Cache, locale: Locale) -> None:
+        self._cache = cache
+        # The environment's options, escaping among them, are compiled in.
+        self._compiler = key_of(jinja2.__version__, Path(__file__).read_bytes(), locale)
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if code := self._cache.recall(key_of(self._compiler, bucket.key), bytes):
+            bucket.bytecode_from_string(code)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._cache.remember(key_of(self._compiler, bucket.key), bucket.bytecode_to_string())
+
+
+@lru_cache(maxsize=4)
+def _environment(locale: Locale, cache: Cache | None) -> Environment:
     def shown(value: object) -> object:
         if isinstance(value, Text):
             return printable(value.pick(locale))
@@ -51,6 +80,7 @@ def _environment(locale: Locale) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_Compiled(cache, locale) if cache else None,
     )
     environment.globals.update(locale=locale, t=lambda en, ko: Text(en, ko).pick(locale))
     environment.filters.update(

@@ -125,6 +125,42 @@ def test_a_broken_problem_blanks_only_its_own_marks_until_it_is_mended(workspace
     ]
 
 
+def test_a_zero_that_may_be_wrong_is_left_blank_until_it_is_settled(workspace):
+    workspace.problem()
+    sheet = "Student,ID,SIS User ID,Section,HW (1)\nPoints Possible,,,,10\n"
+    sheet += "김민준,1,2026001,A,{}\n김민준,2,2026002,A,{}\n이서연,3,2026003,A,{}\n"
+    workspace.write("canvas.csv", sheet.format("", "", ""))
+    workspace.write("submissions/김민준/p.py", ADDER)
+    command, out = ("class", "--roster", "canvas.csv"), workspace.root / "results"
+
+    finished = workspace.judge(*command, "--column", "HW")
+    assert finished.status == 0
+    assert "blank, not zero, for 2026001 김민준, 2026002 김민준." in finished.stdout
+    assert (out / "canvas-upload.csv").read_text("utf-8") == sheet.format("", "", 0)
+    rows = csv.DictReader((out / "grades.csv").read_text("utf-8-sig").splitlines())
+    assert [row["total"] for row in rows] == ["", "", "0", "100"]
+    assert "Marks in doubt: 2" in (out / "report.html").read_text("utf-8")
+
+    settled = "overrides: [{student: 2026001, score: 100, reason: Asked them}]"
+    workspace.write("results/adjustments.yaml", settled)
+    again = workspace.judge(*command, "--json")
+    assert [it["score"] for it in again.results] == [100, None, 0, 100]
+    assert "blank, not zero, for 2026002 김민준." in again.stderr
+    assert "no --column" in again.stderr
+    assert "canvas-upload.csv is from an earlier run" in again.stderr
+
+
+def test_a_time_limit_that_could_not_be_measured_is_reported(workspace):
+    files = {
+        "data/secret/1.in": "1 2",
+        "data/secret/1.ans": "3",
+        "submissions/accepted/broken.py": "(",
+    }
+    workspace.problem("name: Sum", files)
+    workspace.write("submissions/ann/p.py", ADDER)
+    assert "p: no accepted solution ran here" in workspace.judge("class").stdout
+
+
 def test_identical_programs_are_graded_once_but_keep_their_names_and_notes(workspace):
     workspace.problem()
     crash = "# 합\nraise ValueError\n"

@@ -1,7 +1,9 @@
 import tracemalloc
+from contextlib import closing
 
 import pytest
 
+from judge.cache import Cache
 from judge.classroom.model import Finding, Student
 from judge.model.result import Difference, Excerpt
 from judge.model.text import Text
@@ -116,3 +118,13 @@ def test_a_page_that_fails_leaves_the_old_one(tmp_path):
         pages.stream(report, "class/report.html")
     assert report.read_bytes() == before
     assert sorted(path.name for path in tmp_path.iterdir()) == ["feedback", "report.html"]
+
+
+def test_templates_are_compiled_once_for_each_cache(tmp_path, monkeypatch):
+    def render():
+        with closing(Cache(tmp_path, 1 << 20)) as cache:
+            return pages.render("base.css", cache=cache)
+
+    first = render()
+    monkeypatch.delattr("jinja2.Environment.compile")
+    assert render() == first

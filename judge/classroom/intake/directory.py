@@ -96,11 +96,14 @@ class Directory:
             ids = [key for key in keys if len(key) >= _SHORTEST_TELLING_ID] or [
                 key for key in keys if key in pieces
             ]
-            return self._other_ids.all(ids), self._names.all([squashed(text), *keys])
+            return self._other_ids.all(ids), self._named(text, keys)
         # An LMS gives the whole name, though some sites put the student number beside it.
         ids = [key for key in keys if re.search(r"\d{5}", key)]
-        spellings = (squashed(text), squashed(re.sub(r"\d{5,}", "", text)))
-        return self._other_ids.all(ids), self._names.all(spellings)
+        return self._other_ids.all(ids), self._named(re.sub(r"\d{5,}", "", text), [squashed(text)])
+
+    def _named(self, name: str, keys: list[str]) -> list[Person]:
+        # A roster's 이서연 has no space at which to turn it round, but Moodle's 서연 이 has.
+        return self._names.all([squashed(name), *keys]) or self._names.all(_name_keys(name))
 
 
 def _is_numbered_in(label: str, person: Person) -> bool:

@@ -17,13 +17,9 @@ from judge.classroom.roster import Person, Roster
 from judge.files.archive_names import portable
 from judge.model.text import Text, printable
 
-# These two may reach a student's feedback, so they name nobody.
+# This may reach a student's feedback, so it names nobody.
 _UNMATCHED = Text(
     "it could not be matched to one student", "제출자를 한 명으로 확정하지 못했습니다"
-)
-_MAY_BE_UNMATCHED = Text(
-    "some work that could not be matched to one student may be this student's",
-    "제출자를 확정하지 못한 제출물이 이 학생의 것일 수 있습니다",
 )
 
 
@@ -33,6 +29,7 @@ class Delivery(Struct):
     student: Student
     parcels: list[Parcel] = []
     notes: list[Text] = []
+    suspects: tuple[Person, ...] = ()  # whose it may be, where that cannot be told
 
 
 def deliveries(
@@ -61,7 +58,6 @@ def deliveries(
 
     leftovers = [_unowned(it) for it in parcels if not it.senders and not is_hidden(it.item.name)]
     others = []
-    suspected: set[str] = set()
     for id, senders in _with_ids(list(strangers.values()), listed, layout):
         theirs = [parcel for sender in senders for parcel in sent[sender]]
         if all(parcel.doubtful for parcel in theirs):
@@ -72,12 +68,9 @@ def deliveries(
         if suspects := identities[senders[0]].suspects:
             delivery.notes.append(_UNMATCHED)
             leftovers.append(Leftover(printable(theirs[0].item.name), _doubt(suspects)))
-            suspected.update(person.id for person in suspects)
+            delivery.suspects = suspects
     everyone = [*listed.values(), *sorted(others, key=lambda it: _natural(it.student.id))]
     _give_slugs(everyone)
-    for student in (it.student for it in listed.values() if not it.parcels):
-        if student.id in suspected:
-            leftovers.append(Leftover(printable(student.name), _MAY_BE_UNMATCHED, student))
     return everyone, leftovers
 
 

@@ -90,7 +90,8 @@ def take_in(
         except UnicodeEncodeError as error:
             raise InputError(f"{source}: {NEEDS_UTF8.en}") from error
     progress(_UNPACKING, len(everyone), len(everyone))
-    return Intake(layout, tuple(it.student for it in everyone), tuple(handins), tuple(leftovers))
+    students = tuple(it.student for it in everyone)
+    return Intake(layout, students, _with_doubts(handins, everyone), tuple(leftovers))
 
 
 def guess_problems(
@@ -145,6 +146,22 @@ def _facts(parcel: Parcel) -> tuple[object, ...]:
 
 def _digest(*facts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:32]
+
+
+def _with_doubts(handins: Sequence[Handin], everyone: Sequence[Delivery]) -> tuple[Handin, ...]:
+    suspects = {it.student.id: it.suspects for it in everyone}
+    claimed = {
+        (person.id, handin.problem)
+        for handin in handins
+        if handin.path or handin.refusal
+        for person in suspects[handin.student.id]
+    }
+    return tuple(
+        msgspec.structs.replace(it, in_doubt=True)
+        if not it.path and (it.student.id, it.problem) in claimed
+        else it
+        for it in handins
+    )
 
 
 def _handins(

@@ -85,6 +85,12 @@ class ProblemNames:
                 if key := _without_zeros(squashed(name)):
                     self.spellings.append(name)
                     self._owners.setdefault(key, set()).add(problem.id)
+        # An id means its own problem, even where a variant of that problem kept the title.
+        by_id: dict[str, set[str]] = {}
+        for problem in problems:
+            if key := _without_zeros(squashed(problem.id)):
+                by_id.setdefault(key, set()).add(problem.id)
+        self._owners |= by_id
 
     def mentions(self, text: str) -> list[Mention]:
         runs = list(_runs(text, _WORDS))

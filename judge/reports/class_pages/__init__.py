@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 
 from markupsafe import Markup
 
+from judge.cache import Cache
 from judge.classroom.model import Gradebook, Student, Work
 from judge.model.text import Locale
 from judge.reports import pages
@@ -19,10 +20,14 @@ _CHUNK = 1 << 16  # characters
 
 
 def write_class_pages(
-    book: Gradebook, work_of: Callable[[Student, str], Work], out: Path, locale: Locale
+    book: Gradebook,
+    work_of: Callable[[Student, str], Work],
+    out: Path,
+    locale: Locale,
+    cache: Cache | None = None,
 ) -> None:
     """``work_of`` is asked once for each student and problem id, a student at a time."""
-    feedback = FeedbackFolder(out / "feedback", locale)
+    feedback = FeedbackFolder(out / "feedback", locale, cache)
     feedback.keep_only(standing.student for standing in book.standings)
     redactor, overview, lister = Redactor(book), Overview(book), SourceLister()
 
@@ -36,6 +41,7 @@ def write_class_pages(
                 pages.render(
                     "class/student.html",
                     locale=locale,
+                    cache=cache,
                     book=book,
                     row=row,
                     standing=standing,
@@ -48,6 +54,7 @@ def write_class_pages(
             out / "report.html",
             "class/report.html",
             locale=locale,
+            cache=cache,
             book=book,
             overview=overview,
             details=map(Markup, iter(partial(details.read, _CHUNK), "")),

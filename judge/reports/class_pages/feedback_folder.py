@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from judge.cache import Cache
 from judge.classroom.model import Student
 from judge.files.writing import write_whole
 from judge.model.text import Locale
@@ -16,8 +17,8 @@ _HEAD = 256  # bytes, within which a page's stamp lies
 
 
 class FeedbackFolder:
-    def __init__(self, folder: Path, locale: Locale) -> None:
-        self._folder, self._locale = folder, locale
+    def __init__(self, folder: Path, locale: Locale, cache: Cache | None) -> None:
+        self._folder, self._locale, self._cache = folder, locale, cache
         folder.mkdir(parents=True, exist_ok=True)
 
     def keep_only(self, students: Iterable[Student]) -> None:
@@ -32,7 +33,11 @@ class FeedbackFolder:
         """An unchanged page keeps its date, which tells what needs sending again."""
         path = self._folder / f"{student.slug}.html"
         page = pages.render(
-            "class/feedback.html", locale=self._locale, page=feedback, stamp=_stamp(student.slug)
+            "class/feedback.html",
+            locale=self._locale,
+            cache=self._cache,
+            page=feedback,
+            stamp=_stamp(student.slug),
         ).encode()
         with suppress(FileNotFoundError):
             if path.read_bytes() == page:

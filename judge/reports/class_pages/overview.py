@@ -19,7 +19,7 @@ _SCORE_LABELS = (*(Text(f"{tens}+") for tens in range(0, 100, 10)), Text("100"))
 
 
 class Scores(Struct, frozen=True):
-    """A spread of scores, without those that a JE left blank."""
+    """A spread of scores, without those that were left blank."""
 
     mean: float | None
     median: float | None
@@ -93,6 +93,7 @@ class Overview:
         self.rows = {standing.student.id: row for row, standing in enumerate(standings)}
         self.strangers = [it.student for it in standings if not it.student.on_roster]
         self.judge_errors: list[Case] = []
+        self.in_doubt: list[Case] = []
         self.refused: list[Case] = []
         self.wrongly_accepted: dict[tuple[int, int], Case] = {}  # by row and column
         self.warnings: dict[str, None] = {}  # about confinement, each once and in order
@@ -104,6 +105,8 @@ class Overview:
             case = Case(row, column, standing.student, problem.task, result.message)
             if result.verdict is Verdict.JE:
                 self.judge_errors.append(case)
+            elif standing.marks[column].in_doubt:
+                self.in_doubt.append(case)
             elif result.verdict is Verdict.INVALID:
                 self.refused.append(case)
             elif result.verdict is Verdict.AC and work.finding:

@@ -12,7 +12,6 @@ from judge.classroom.model import Gradebook, Leftover, Standing
 from judge.files.writing import replacing
 from judge.model.errors import InputError
 from judge.model.text import Locale, Text, printable
-from judge.model.verdict import Verdict
 from judge.reports.gradebooks.numbers import rounded
 from judge.reports.layout import width
 
@@ -86,8 +85,12 @@ def _notes(standing: Standing, leftovers: list[Leftover]) -> Iterator[Text]:
     if not standing.student.on_roster:
         yield Text("not on the roster", "명단에 없음")
     for mark in standing.marks:
-        if mark.verdict is Verdict.JE and mark.score is None:
+        if mark.awaits_judge:
             yield Text(f"{mark.problem}: ") + Text("judge error, no mark", "채점 오류로 점수 없음")
+        if mark.in_doubt:
+            yield Text(f"{mark.problem}: ") + Text(
+                "no mark, as unmatched work may be theirs", "제출자 미확정으로 점수 없음"
+            )
         if mark.late:
             yield Text(f"{mark.problem}: ") + Text("late", "지각 제출")
     for leftover in leftovers:

@@ -24,7 +24,7 @@ _CANVAS_OWN = re.compile(
 
 class FilledSheet(Struct, frozen=True):
     path: Path
-    unfilled: tuple[Student, ...]  # excused, without a total after a JE, or not on the sheet
+    unfilled: tuple[Student, ...]  # excused, without a total, or not on the sheet
     column: str = ""
 
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from judge.cache import Cache
 from judge.languages.source import SourceReader
@@ -163,3 +164,10 @@ def test_a_report_does_not_stand_for_a_missing_problem(desk):
 def test_lateness_belongs_to_the_files_that_were_graded(desk):
     desk.take(["ann_1_11_1697.py", "ann_LATE_1_12_1963.py"], problems=2)
     assert [it.late for it in desk.intake.handins] == [False, True]
+
+
+def test_an_id_outranks_another_problems_title(desk):
+    original = desk.problems[0]
+    variant = replace(original, id="harder", aliases=())
+    found = desk.take(["ann/hide-and-seek.py", "ann/harder.py"], problems=(original, variant))
+    assert found == {"ann": "hide-and-seek.py | harder.py"}

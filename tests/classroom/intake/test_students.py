@@ -31,6 +31,8 @@ def graded(found):
         ("examplejosé_77_501_a.py", "0026003"),
         ("김민준2026001_77_501_a.py", "2026001"),
         ("José Example_4711_assignsubmission_file/a.py", "0026003"),
+        ("서연 이_4711_assignsubmission_file/a.py", "2026004"),
+        ("서연 이/a.py", "2026004"),
         ("HW_2026001_attempt_2026-03-09-23-58-01_a.py", "2026001"),
     ],
 )
@@ -55,6 +57,13 @@ def test_doubtful_senders_get_rows_of_their_own_and_are_listed(desk, names):
     assert [it.student.on_roster for it in desk.intake.handins if it.path] == [False] * len(names)
     assert all("may belong to" in desk.leftovers()[name] for name in names)
     assert len({it.id for it in desk.intake.students}) == 4 + len(names)
+
+
+def test_doubt_falls_only_on_the_problems_that_a_namesake_has_no_program_for(desk):
+    files = ["2026001/1697.py", "2026002/1963.py", "김민준/1697.py"]
+    desk.take(files, problems=2, roster=ROSTER)
+    in_doubt = [(it.student.id, it.problem) for it in desk.intake.handins if it.in_doubt]
+    assert in_doubt == [("2026002", "hide-and-seek")]
 
 
 def test_canvas_numbers_are_looked_up_only_in_the_id_column(desk):
@@ -97,8 +106,7 @@ def test_slugs_are_safe_and_distinct(desk):
 
 def test_namesakes_are_flagged_without_naming_each_other(desk):
     desk.take(["김민준.py"], roster=ROSTER)
-    flagged = [it for it in desk.intake.leftovers if it.student]
-    assert [it.student.id for it in flagged] == ["2026001", "2026002"]
-    texts = [it.reason for it in flagged] + list(desk.handin("김민준").notes)
-    assert len(texts) == 3
-    assert not any("2026" in text.en + text.ko for text in texts)
+    assert [it.student.id for it in desk.intake.handins if it.in_doubt] == ["2026001", "2026002"]
+    assert not any(it.student for it in desk.intake.leftovers)  # which feedback would show
+    [note] = desk.handin("김민준").notes
+    assert "2026" not in note.en + note.ko
