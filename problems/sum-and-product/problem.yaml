@@ -71,33 +71,33 @@ samples:
 tests:
   # Every K with two primes, a square, a composite, and an M too large to divide anything.
   - {name: k1-m2, input: 1 2, output: 1}
-  - {name: k1-m3, input: 1 3, output: 0}
-  - {name: k1-m4, input: 1 4, output: 1}
-  - {name: k1-m6, input: 1 6, output: 1}
-  - {name: k1-m-largest, input: 1 1000000000, output: 1}
-
   - {name: k2-m2, input: 2 2, output: 19}
-  - {name: k2-m3, input: 2 3, output: 23}
-  - {name: k2-m4, input: 2 4, output: 27}
-  - {name: k2-m6, input: 2 6, output: 25}
-  - {name: k2-m-largest, input: 2 1000000000, output: 20}
-
   - {name: k3-m2, input: 3 2, output: 182}
-  - {name: k3-m3, input: 3 3, output: 141}
-  - {name: k3-m4, input: 3 4, output: 171}
-  - {name: k3-m6, input: 3 6, output: 145}
-  - {name: k3-m-largest, input: 3 1000000000, output: 100}
-
   - {name: k4-m2, input: 4 2, output: 1100}
-  - {name: k4-m3, input: 4 3, output: 697}
-  - {name: k4-m4, input: 4 4, output: 884}
-  - {name: k4-m6, input: 4 6, output: 712}
-  - {name: k4-m-largest, input: 4 1000000000, output: 445}
-
   - {name: k5-m2, input: 5 2, output: 6009}
+
+  - {name: k1-m3, input: 1 3, output: 0}
+  - {name: k2-m3, input: 2 3, output: 23}
+  - {name: k3-m3, input: 3 3, output: 141}
+  - {name: k4-m3, input: 4 3, output: 697}
   - {name: k5-m3, input: 5 3, output: 3293}
+
+  - {name: k1-m4, input: 1 4, output: 1}
+  - {name: k2-m4, input: 2 4, output: 27}
+  - {name: k3-m4, input: 3 4, output: 171}
+  - {name: k4-m4, input: 4 4, output: 884}
   - {name: k5-m4, input: 5 4, output: 4485}
+
+  - {name: k1-m6, input: 1 6, output: 1}
+  - {name: k2-m6, input: 2 6, output: 25}
+  - {name: k3-m6, input: 3 6, output: 145}
+  - {name: k4-m6, input: 4 6, output: 712}
   - {name: k5-m6, input: 5 6, output: 3577}
+
+  - {name: k1-m-largest, input: 1 1000000000, output: 1}
+  - {name: k2-m-largest, input: 2 1000000000, output: 20}
+  - {name: k3-m-largest, input: 3 1000000000, output: 100}
+  - {name: k4-m-largest, input: 4 1000000000, output: 445}
   - {name: k5-m-largest, input: 5 1000000000, output: 2168}
 
   # M is itself a number that would count, but dividing leaves 1.
