@@ -41,7 +41,7 @@ python: &python
     PYTHONDONTWRITEBYTECODE: "1"
   imports: '(?:\bfrom\s+\S+\s+)?\bimport\s*(?:\([^()]*\)|(?:\\\n|.)*)'
   crash: '(?ms)^Traceback \(most recent call last\):.*^  File [^\n]*\n(?:[ \t][^\n]*\n)*([^\n]+)'
-  crash_line: '(?s).*File "([^/<"][^"]*)", line (\d+)'
+  crash_line: '(?s)\A.*File "([^/<"][^"]*)", line (\d+)'
   out_of_memory: '(?m)^MemoryError'
   allowance: {time_factor: 3, extra_seconds: 2, memory_factor: 2, extra_mb: 32}
   self_test: |
@@ -97,7 +97,7 @@ java:
   main: '\bvoid\s+main\s*\('
   imports: '\b[A-Z]\w*'
   crash: '(?m)^(?:Exception in thread "[^"]*" (?:(?s:.*)^Caused by: )?(?:\w+\.)*|Error: (?=Main method))(.+)'
-  crash_line: '(?m)^\s+at (?!java\.|jdk\.|sun\.)[^(/]+\((.+\.java):(\d+)\)'
+  crash_line: '(?m)^[ \t]+at (?!java\.|jdk\.|sun\.)[^(/]+\((.+\.java):(\d+)\)'
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   allowance: {time_factor: 2, extra_seconds: 1, memory_factor: 2, extra_mb: 16}
   self_test: |
@@ -121,7 +121,7 @@ c: &c
   main: '\bmain\s*\([^()]*\)\s*(?:->\s*\w+\s*)?(?://.*\s*)?(?:try\s*)?\{'
   imports: '(?m)^[ \t]*#[ \t]*include.*'
   crash: '(Assertion .* failed|\*\*\* [\w ]+ detected|double free.*|free\(\): .*)'
-  crash_line: '([^\s:]+\.\w+):(\d+): .*Assertion'
+  crash_line: '(?<![^\s:])([^\s:]+\.\w+):(\d+): .*Assertion'
   self_test: |
     #include <stdio.h>
     int main(void) { int a, b; return scanf("%d %d", &a, &b) != 2 || printf("%d\n", a + b) < 0; }
@@ -159,7 +159,7 @@ javascript:
   environment: {OPENSSL_CONF: /dev/null, ONLINE_JUDGE: "1"}
   imports: '\brequire\s*\(.*|\bfrom\s*["''].*|\bimport\b.*'
   crash: '(?m)^(\w*Error\b.*)\n\s+at '
-  crash_line: '(?m)^\s+at (?:.*\()?(?:file://)?([^\s:()]+\.[cm]?js):(\d+)'
+  crash_line: '(?m)^[ \t]+at (?:.*\()?(?:file://)?([^\s:()]+\.[cm]?js):(\d+)'
   out_of_memory: 'heap out of memory|Array buffer allocation failed'
   allowance: {time_factor: 3, extra_seconds: 2, memory_factor: 2}
   self_test: |
@@ -177,7 +177,7 @@ rust:
   main: '\bfn\s+main\s*\('
   imports: '\bmod\s+\w+\s*;'
   crash: "panicked at (?:\\S+:\\n)?(.+)"
-  crash_line: 'panicked at .*?([^\s/]+\.rs):(\d+)'
+  crash_line: 'panicked at .*?(?<![^\s/])([^\s/]+\.rs):(\d+)'
   out_of_memory: 'memory allocation of \d+ bytes failed'
   self_test: |
     fn main() {
@@ -212,7 +212,7 @@ go:
     copy: go-cache
   main: '\bfunc\s+main\s*\('
   crash: '(?m)^(?:panic|fatal error): (.+)'
-  crash_line: '(?m)^\s+.*/[01]/work/(\S+\.go):(\d+)'
+  crash_line: '(?m)^[ \t].*/[01]/work/(\S+\.go):(\d+)'
   out_of_memory: 'out of memory|cannot allocate memory'
   self_test: |
     package main

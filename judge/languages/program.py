@@ -13,6 +13,9 @@ from judge.languages.toolchain import Toolchain
 from judge.model.text import printable_bytes
 from judge.sandbox.spec import Run, RunLimits
 
+# Tried only where a word starts, or a long one would take quadratic time.
+_WORD = r"(?<![^\s\"'(])[^\s\"'(]*"
+
 
 class Built(Struct, frozen=True):
     source: Source
@@ -35,9 +38,8 @@ class Built(Struct, frozen=True):
     def readable_errors(self, stderr: bytes) -> str:
         """Printable, and in terms of the author's own files."""
         text = printable_bytes(stderr.replace(b"\r\n", b"\n"))
-        text = re.sub(
-            rf"[^\s\"'(]*{self.folder.name}[/\\]", "", text.replace(f"{self.folder}{os.sep}", "")
-        )
+        text = text.replace(f"{self.folder}{os.sep}", "")
+        text = re.sub(rf"{_WORD}{self.folder.name}[/\\]", "", text)
         text = re.sub(r'  File "<string>", line \d+, in <module>\n(?:    .*\n)*', "", text, count=1)
         return with_original_names(text, self.source)
 

@@ -1,5 +1,6 @@
 """Every language of the table, confined: ordinary programs, crashes and memory."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from msgspec.structs import replace
 from judge.cache import Cache
 from judge.grading.session import Session
 from judge.languages.java import outline
+from judge.languages.program import Built
+from judge.languages.source import Source
 from judge.languages.table import LanguageTable
 from judge.languages.toolchain import find_toolchain
 from judge.model.limits import MB
@@ -231,3 +234,14 @@ def test_a_toolchain_whose_probe_was_interrupted_is_asked_again(tmp_path, ending
         assert find_toolchain(language, cache).version == "1.0"
         script.write_text("echo 2.0")
         assert find_toolchain(language, cache).version == "1.0"
+
+
+@pytest.mark.parametrize("piece", ["1", "0.5", "\n"])
+def test_stderr_without_spaces_is_read_in_one_pass(piece):
+    """A pattern that started afresh at each character would take minutes."""
+    text = piece * 300_000
+    for language in LanguageTable({}):
+        assert not re.search(language.crash, text)
+        assert not re.search(language.crash_line, text)
+    built = Built(Source(language, {}, ""), None, Path("/cache/0123abcd"))
+    assert built.readable_errors(f"{text} /link/0123abcd/a.py".encode()) == f"{text} a.py"
