@@ -33,8 +33,8 @@ _BATCH_FOR_EACH_WORKER = 24
 _READING = Text("Reading submissions", "제출물 읽는 중")
 # This reaches the student's feedback, so it names nobody.
 _IN_DOUBT = Text(
-    "no mark yet: work that could not be matched to one student may be this student's",
-    "점수 보류: 제출자를 확정하지 못한 제출물이 이 학생의 것일 수 있습니다",
+    "some work that could not be matched to one student may be this student's",
+    "제출자를 확정하지 못한 제출물이 이 학생의 것일 수 있습니다",
 )
 _ADVICE_FOR_ONE_FILE = re.compile(
     r",? or (use|choose with) --language|name one (file|of them), or "

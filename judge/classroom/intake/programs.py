@@ -18,6 +18,8 @@ from judge.model.limits import MB
 MOST_SOURCES = 300
 _READ_AT_MOST = MB  # of each file, to see what it imports and whether it starts a program
 _TEST_FILE = re.compile(r"(.*/)?(test_[^/]*|[^/]*[_.]test\.\w+)")
+_JAVA_TEST = re.compile(r"^[ \t]*import\s+(static\s+)?org\.(junit|testng)\b", re.MULTILINE)
+_SCRAP = "tempCodeRunnerFile."  # where VS Code's Code Runner leaves the lines last selected
 
 
 class Candidate(Struct, frozen=True):
@@ -101,8 +103,11 @@ class _Project:
             return hashlib.file_digest(file, "sha256").digest()
 
     def _is_auxiliary(self, name: str) -> bool:
-        if posixpath.basename(name) in ("__init__.py", "module-info.java"):
+        file, text = posixpath.basename(name), self._texts[name]
+        if file in ("__init__.py", "module-info.java") or file.startswith(_SCRAP):
             return len(self._sources) > 1
+        if self._language.main and _JAVA_TEST.search(text):
+            return len(self._sources) > 1 and not selection.has_main(text, self._language)
         return bool(_TEST_FILE.fullmatch(name)) and bool(self._imports(name))
 
     def _imports(self, name: str) -> set[str]:

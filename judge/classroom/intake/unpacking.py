@@ -1,7 +1,8 @@
 """Writing one student's files into an empty folder, and opening the ZIPs among them."""
 
+import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -22,6 +23,9 @@ _TOO_NESTED = Text(
     f"ZIP files are nested more than {DEEPEST_NESTING} deep",
     f"ZIP 파일이 {DEEPEST_NESTING}겹보다 많이 중첩되어 있습니다",
 )
+_VENV_MARKER = "pyvenv.cfg"
+# Only its own parts, since an environment may share a folder with the student's files.
+_VENV_PART = re.compile(r"(?<![^/])((bin|Scripts|[Ll]ib|lib64|[Ii]nclude|share)(/|$)|pyvenv\.cfg$)")
 
 
 class File(Struct, frozen=True):
@@ -34,7 +38,8 @@ class File(Struct, frozen=True):
 def unpack_work(parcels: Sequence[Parcel], folder: Path, encoding: str | None) -> list[File]:
     """A ZIP becomes a folder of the same name, or is refused as a whole."""
     unpacker = _Unpacker(folder, encoding)
-    visible = [parcel for parcel in parcels if not is_hidden(parcel.name)]
+    wanted = _wanted(parcel.name for parcel in parcels)
+    visible = [parcel for parcel in parcels if parcel.name in wanted]
     if excess := past_limits(len(visible), 0, STUDENT_LIMITS):
         return [File("", visible[0].item.name.partition("/")[0], visible[0], excess)]
     files = []
@@ -47,6 +52,25 @@ def unpack_work(parcels: Sequence[Parcel], folder: Path, encoding: str | None) -
         except Unreadable as error:
             files.append(File("", parcel.name, parcel, error.reason))
     return sorted(files, key=lambda file: file.shown)
+
+
+def _wanted(names: Iterable[str]) -> set[str]:
+    """Without hidden files, or Python's virtual environments, whatever those are called."""
+    visible = {name for name in names if not is_hidden(name)}
+    roots = {
+        name.removesuffix(_VENV_MARKER)
+        for name in visible
+        if name.rpartition("/")[2] == _VENV_MARKER
+    }
+
+    def is_installed(name: str) -> bool:
+        return any(name[: part.start()] in roots for part in _VENV_PART.finditer(name))
+
+    return (
+        {name for name in visible if archive_names.escapes(name) or not is_installed(name)}
+        if roots
+        else visible
+    )
 
 
 def _is_zip(name: str) -> bool:
@@ -88,11 +112,10 @@ class _Unpacker:
         files = []
         try:
             with open_archive(packed, _MOST_ENTRIES, self._encoding) as archive:
-                archive.check(
-                    [it for it in archive.members if not is_hidden(it.name)], STUDENT_LIMITS
-                )
+                wanted = _wanted(it.name for it in archive.members)
+                archive.check([it for it in archive.members if it.name in wanted], STUDENT_LIMITS)
                 for item in archive_items(archive):
-                    if is_hidden(item.name):
+                    if item.name not in wanted:
                         continue
                     names = f"{inside}/{item.name}", f"{shown}/{item.name}"
                     try:

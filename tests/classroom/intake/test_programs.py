@@ -171,3 +171,27 @@ def test_an_id_outranks_another_problems_title(desk):
     variant = replace(original, id="harder", aliases=())
     found = desk.take(["ann/hide-and-seek.py", "ann/harder.py"], problems=(original, variant))
     assert found == {"ann": "hide-and-seek.py | harder.py"}
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize(
+    ("program", "beside"),
+    [
+        ("a.py", {"tempCodeRunnerFile.py": "print(x)"}),
+        ("a.c", {"tempCodeRunnerFile.c": "x += 1;"}),
+        ("a.py", {"env/pyvenv.cfg": "home = x", "env/Scripts/activate_this.py": "print(1)"}),
+        ("a.py", {"pyvenv.cfg": "home = x", "bin/activate_this.py": "print(1)"}),
+        ("Main.java", {"test/MainTest.java": "import org.junit.Test;\nclass MainTest {}"}),
+    ],
+)
+def test_what_an_ide_leaves_beside_a_program_is_not_graded(desk, program, beside, zipped):
+    texts = {
+        "a.py": "print(0)",
+        "a.c": "int main() {}",
+        "Main.java": "class Main { public static void main(String[] a) {} }",
+    }
+    files = {f"ann/{name}": text for name, text in ({program: texts[program]} | beside).items()}
+    work = {"ann.zip": desk.zipped(files)} if zipped else files
+    desk.take(work | {"bo/main.py": None})  # a lone folder would be taken for a wrapper
+    path = desk.handin("ann").path
+    assert (path.name, path.is_file()) == (program, True)
