@@ -5,6 +5,8 @@ The figures are kept in the cache, so they hold until the tests, solutions or to
 
 import math
 import platform
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -29,7 +31,10 @@ from judge.model.text import Text, printable
 from judge.model.verdict import Verdict
 
 CEILING = 60.0  # seconds that a solution gets while it is measured
-MOST_SECOND_RUNS = 8
+RUNS = 3  # of the run that sets the limit
+MOST_REPEATS = 16
+
+Run = tuple[int, int]  # which solution, on which test
 
 _MEASURING = Text("Measuring the package's solutions", "패키지의 풀이를 측정하는 중")
 
@@ -108,8 +113,13 @@ def _measure(
     }
     if not times or not rule:
         return Measurement(best_score=max(scores, default=None))
-    number, index = _slowest_when_alone(entries, times, rule)
-    return Measurement(times[number, index], entries[number].name, max(scores, default=None))
+
+    def again(run: Run) -> float:
+        number, index = run
+        return _time_again(entries[number], index, results[number].tests[index].verdict)
+
+    (number, _), slowest = slowest_at_its_best(times, rule, again)
+    return Measurement(slowest, entries[number].name, max(scores, default=None))
 
 
 def _part_for(solution: Solution, suite: Suite) -> Suite:
@@ -131,19 +141,26 @@ def _bounds_the_limit(solution: Solution, test: TestResult) -> bool:
     )
 
 
-def _slowest_when_alone(
-    entries: list[Entry], times: dict[tuple[int, int], float], rule: TimeRule
-) -> tuple[int, int]:
-    """Noise only ever adds time, so the slowest runs are made again and keep their better time."""
-    confirmed: set[tuple[int, int]] = set()
-    while (run := max(times, key=times.__getitem__)) not in confirmed:
-        if len(confirmed) == MOST_SECOND_RUNS or _limit(rule, times[run]) == rule.resolution:
-            break
-        confirmed.add(run)
-        suite, source = entries[run[0]][:2]
-        trial = suite.workshop.trial(source, suite.tests[run[1]])
-        times[run] = min(times[run], suite.workshop.session.pool.submit(trial).result().time)
-    return run
+def _time_again(entry: Entry, index: int, verdict: Verdict) -> float:
+    """A run that ends otherwise than the first, perhaps at once, is no better time."""
+    workshop = entry.suite.workshop
+    trial = workshop.trial(entry.source, entry.suite.tests[index])
+    again = workshop.session.pool.submit(trial).result()
+    return again.time if again.verdict is verdict else math.inf
+
+
+def slowest_at_its_best(
+    first: dict[Run, float], rule: TimeRule, again: Callable[[Run], float]
+) -> tuple[Run, float]:
+    """Noise only ever adds time, so whichever run is slowest is made again, and keeps its best."""
+    best, repeats = dict(first), Counter[Run]()
+    while True:
+        run = max(best, key=best.__getitem__)
+        settled = repeats[run] == RUNS - 1 or _limit(rule, best[run]) == rule.resolution
+        if settled or repeats.total() == MOST_REPEATS:
+            return run, best[run]
+        repeats[run] += 1
+        best[run] = min(best[run], again(run))
 
 
 def _limit(rule: TimeRule, slowest: float) -> float:
