@@ -38,11 +38,7 @@ def check_generators(suite: Suite) -> Iterator[Finding]:
 def check_bounds(suite: Suite) -> Iterator[Finding]:
     if not suite.problem.input:
         if not (suite.problem.validator or suite.problem.input_validators):
-            yield warning(
-                "tests",
-                "nothing checks the inputs; add `input` or a `validator`",
-                "입력을 검사할 방법이 없습니다. `input`이나 `validator`를 추가하세요",
-            )
+            yield _unchecked_inputs(suite.problem.format)
         return
     cache, description = suite.workshop.session.cache, suite.workshop.description
     assert description
@@ -51,3 +47,17 @@ def check_bounds(suite: Suite) -> Iterator[Finding]:
         yield warning(
             "bounds", f"no test reaches {missed}", f"어느 테스트도 닿지 않는 경계: {missed}"
         )
+
+
+def _unchecked_inputs(format: str) -> Finding:
+    if format.startswith("kattis"):
+        en, ko = "a program to input_validators/", "input_validators/에 프로그램을"
+    elif format == "folder":
+        en, ko = "a problem.yaml with `input`", "`input`이 있는 problem.yaml을"
+    else:
+        en, ko = "`input` or a `validator`", "`input`이나 `validator`를"
+    return warning(
+        "tests",
+        f"nothing checks the inputs; add {en}",
+        f"입력을 검사할 방법이 없습니다. {ko} 추가하세요",
+    )

@@ -7,18 +7,22 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
+from judge.formats.kattis.domjudge import read_extras
+from judge.formats.kattis.package import Package
 from judge.formats.links import link_trouble
 from judge.formats.native.folder import natural_order
 from judge.formats.native.keys import MOST_TESTS
-from judge.model.errors import FileMistakes, Mistake
 from judge.model.limits import Limits, format_duration, format_size
 from judge.model.problem import Problem, WrittenTest
 from judge.model.text import Text, printable
 
-_INPUT = "inputs?|in"
+_INPUT = "inputs?|inp?"
 _ANSWER = "expected[-_]?outputs?|outputs?|out|answers?|ans|expected"
 _TEST_FOLDER = (
     rf"(?i)tests?|(?:test[-_]?)?(?:cases|data)|samples?|examples?|secret|{_INPUT}|{_ANSWER}"
+    r"|(?:subtask|group|batch|test|case)[-_ ]?\d+"
 )
 # The part of a file's name that tells an input from an answer. The first that fits holds.
 _MARKS = (
@@ -38,10 +42,13 @@ def holds_tests(folder: Path) -> bool:
 
 def read_test_folder(folder: Path, id: str, shown: str, limits: Limits) -> Problem:
     """Raises FileMistakes where a test would otherwise be lost or guessed at."""
-    root, mistakes, notes = Path(os.path.realpath(folder)), [], [_defaults(limits)]
+    package = Package(folder, shown)
+    root, extras = package.root, read_extras(package, has_validator=False)
+    limits = replace(limits, time=extras.time_limit or limits.time)
+    notes = [_default_memory(limits) if extras.time_limit else _defaults(limits)]
 
     def refuse(file: str, message: str) -> None:
-        mistakes.append(Mistake(printable(os.path.join(shown, file)), 0, printable(message)))
+        package.refuse(root / file, message)
 
     pairs = {}
     for name, (inputs, answers) in _candidates(root).items():
@@ -60,8 +67,7 @@ def read_test_folder(folder: Path, id: str, shown: str, limits: Limits) -> Probl
             notes.append(Text(f"{file} has no pair, and is not used", f"짝이 없어 뺀 파일: {file}"))
     if len(pairs) > MOST_TESTS:
         refuse("", f"holds more than {MOST_TESTS:,} tests; use fewer")
-    if mistakes:
-        raise FileMistakes(mistakes)
+    package.raise_mistakes()
 
     shared = os.path.commonpath([os.path.dirname(name) for name in pairs]).replace(os.sep, "/")
     tests = {
@@ -72,7 +78,7 @@ def read_test_folder(folder: Path, id: str, shown: str, limits: Limits) -> Probl
         id=id,
         folder=root,
         format="folder",
-        title=Text(id),
+        title=Text(extras.name or id),
         limits=limits,
         samples=tuple(test for name, test in tests.items() if re.search(_SAMPLE, name)),
         tests=tuple(test for name, test in tests.items() if not re.search(_SAMPLE, name)),
@@ -126,6 +132,14 @@ def _defaults(limits: Limits) -> Text:
     return Text(
         f"a test folder states no limits; the defaults are {time} and {memory}",
         f"테스트 폴더에는 제한이 적혀 있지 않습니다. 기본값은 {time}, {memory}입니다",
+    )
+
+
+def _default_memory(limits: Limits) -> Text:
+    memory = format_size(limits.memory)
+    return Text(
+        f"a test folder states no memory limit; the default is {memory}",
+        f"테스트 폴더에는 메모리 제한이 적혀 있지 않습니다. 기본값은 {memory}입니다",
     )
 
 

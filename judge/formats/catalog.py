@@ -90,7 +90,9 @@ def _is_package(folder: Path) -> bool:
     """Kattis has a problem.yaml too, but one that lists no tests."""
     has_data = os.path.isdir(folder / "data" / "secret")
     if not os.path.isfile(folder / FILE_NAME):
-        return has_data and any((folder / "data" / "secret").rglob("*.ans"))
+        from_domjudge = os.path.isfile(folder / "domjudge-problem.ini")
+        parts = ("secret", "sample") if from_domjudge else ("secret",)
+        return any(any((folder / "data" / part).rglob("*.ans")) for part in parts)
     try:
         likely = has_data or any(os.path.isdir(folder / name) for name in _PACKAGE_PARTS)
         if not likely and "problem_format_version" not in read_small_text(folder / FILE_NAME):

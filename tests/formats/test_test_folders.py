@@ -30,6 +30,7 @@ def read(workspace):
         ("input/input00.txt", "output/output00.txt", "00"),
         ("in/big.txt", "out/big.txt", "big"),
         ("cows.in.1a", "cows.out.1a", "cows.1a"),
+        ("Test01/SUM.INP", "Test01/SUM.OUT", "SUM"),
         ("I.1", "O.1", "1"),
         ("input.txt", "output.txt", "test"),
         ("큰.IN", "큰.OUT", "큰"),
@@ -47,6 +48,21 @@ def test_samples_go_by_name_and_numbers_in_order(read):
     problem = read(*(stem + suffix for stem in stems for suffix in (".in", ".out")), "a.out")
     assert [test.name for test in problem.samples] == ["sample-1"]
     assert [test.name for test in problem.tests] == ["2", "10", "resampled"]
+
+
+def test_numbered_folders_are_not_passed_over(read):
+    stems = ("samples/1", "subtask10/1", "subtask2/1")
+    problem = read(*(stem + suffix for stem in stems for suffix in (".in", ".out")))
+    assert [test.name for test in problem.tests] == ["subtask2/1", "subtask10/1"]
+
+
+def test_domjudges_settings_hold_beside_loose_tests(read, workspace):
+    workspace.write("sum/domjudge-problem.ini", "name='Sums'\ntimelimit='7'\n")
+    problem = read("1.in", "1.out")
+    assert (problem.title.en, problem.limits.time) == ("Sums", 7)
+    workspace.write("sum/domjudge-problem.ini", "special_compare='float'\n")
+    with pytest.raises(InputError, match="special_compare"):
+        read()
 
 
 @pytest.mark.parametrize(

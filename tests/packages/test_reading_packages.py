@@ -53,6 +53,8 @@ def test_tests_come_in_the_formats_order_with_inherited_flags(read):
         (MODERN + "limits: {time_limit: 1.5}", {}, 1.5, None),
         ("", {".timelimit": "3\n"}, 3, None),
         ("", {"domjudge-problem.ini": b"probid='A'\r\ntimelimit='4.0'\r\n"}, 4, None),
+        ("", {"domjudge-problem.ini": "timelimit =\nspecial_run=", ".timelimit": "3"}, 3, None),
+        ("", {"domjudge-problem.ini": "timelimit = 6 ; was 5\nspecial_run = run"}, 6, None),
     ],
 )
 def test_limits(read, text, files, time, rule):
@@ -76,6 +78,8 @@ def test_limits(read, text, files, time, rule):
         (MODERN, {"data/secret/test_group.yaml": "static_validation_score: 5"}, "static valid"),
         (SCORING, {"data/secret/test_group.yaml": "require_pass: secret/z"}, "not an earlier"),
         (SCORING, {"data/secret/test_group.yaml": "max_score: unbounded"}, "needs an output val"),
+        ("", {"domjudge-problem.ini": "special_compare='float'"}, "special_compare names 'float'"),
+        ("", {"domjudge-problem.ini": "special_run = guess"}, "special_run names 'guess'"),
         ("", {"data/secret/2.in": ""}, "2.in: has no .ans"),
         ("", {"data/secret/2.ans": ""}, "2.ans: has no .in"),
         (
@@ -111,9 +115,8 @@ def test_the_rest_is_named(read):
         "data/secret/1.files/a",
         "data/secret/testdata.yaml",
         "include/cpp/a.h",
-        "input_validators/v/a.h",
+        "output_validator/a.h",
         "submissions/accepted/a.py",
-        "problem_statement/problem.tex",
     ],
 )
 def test_no_link_leads_outside(read, workspace, link):
@@ -122,6 +125,38 @@ def test_no_link_leads_outside(read, workspace, link):
     path.symlink_to(workspace.write("elsewhere", ""))
     with pytest.raises(InputError, match=f"{link}: is a link that leads out"):
         read()
+
+
+@pytest.mark.parametrize("link", ["input_validators/v/a.h", "input_validators/a.h"])
+def test_input_validators_with_a_link_outside_are_left_out(read, workspace, link):
+    path = workspace.root / "problems/p" / link
+    path.parent.mkdir(parents=True)
+    path.symlink_to(workspace.write("elsewhere", ""))
+    problem = read("", cases("secret/1") | {"input_validators/v/v.cpp": ""})
+    assert problem.input_validators == ()
+    assert f"{link} is a link that leads out" in problem.unchecked[0].en
+
+
+@pytest.mark.parametrize("link", ["statement/problem.md", "problem.txt"])
+def test_a_statement_behind_a_link_outside_is_left_out(read, workspace, link):
+    path = workspace.root / "problems/p" / link
+    path.parent.mkdir(parents=True)
+    path.symlink_to(workspace.write("elsewhere", "private"))
+    problem = read()
+    assert problem.statement.en == ""
+    assert f"{link} is a link that leads out" in problem.unchecked[0].en
+
+
+def test_a_domjudge_export_needs_no_problem_yaml(workspace, settings):
+    files = {"domjudge-problem.ini": 'name = "It\'s 합"\ntimelimit = 7', "problem.txt": "Add."}
+    problem = read_problem(zipped(workspace.root / "a.zip", cases("sample/1") | files), settings)
+    assert (problem.format, problem.limits.time) == ("kattis-legacy", 7)
+    assert (problem.title.en, problem.statement.en) == ("It's 합", "Add.")
+
+
+def test_verify_says_where_a_package_keeps_its_input_validators(workspace):
+    workspace.problem("", cases("secret/1"))
+    assert "add a program to input_validators/" in workspace.judge("verify", "p").stdout
 
 
 def test_links_inside_are_followed_but_not_in_circles(read, workspace):
@@ -175,6 +210,18 @@ def test_latex_is_made_readable():
     assert markdown_of(latex).split() == [
         *("Add", "a_1", "≤", "10^9", "and", "*stop*,", r"100\%.", "##", "Input", "-", "`YES`")
     ]
+
+
+@pytest.mark.parametrize(
+    ("latex", "markdown"),
+    [
+        ("\\newcommand{\\top}{10^5}\n$n \\le \\top$, \\top{} \\topic", r"n ≤ 10^5, 10^5 \topic"),
+        (r"{\em so}\footnote{See \href{a.pdf}{this}.}", "*so* (See this (a.pdf).)"),
+        (r"\verb|NO| if $a \equiv b \pmod{m}$", "`NO` if a ≡ b (mod m)"),
+    ],
+)
+def test_latex_macros_and_asides(latex, markdown):
+    assert markdown_of(latex) == markdown
 
 
 def test_show_fills_in_constants_and_keeps_an_interactors_files_secret(workspace):

@@ -5,6 +5,8 @@ import re
 _ARGUMENT = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _VERBATIM = r"(?s)\\begin\{(?:verbatim|lstlisting)\}(.*?)\\end\{(?:verbatim|lstlisting)\}"
 _MATH = r"(?s)(?<!\\)\$\$?(.+?)(?<!\\)\$\$?|\\[(\[](.+?)\\[)\]]"
+_MACRO = rf"(?m)^[ \t]*\\(?:re)?newcommand\{{\\([A-Za-z]+)\}}{_ARGUMENT}"
+_LONGEST_MACRO = 100
 _SYMBOLS = {
     "le": "≤",
     "leq": "≤",
@@ -30,6 +32,11 @@ _SYMBOLS = {
     "sqrt": "√",
     "oplus": "⊕",
     "approx": "≈",
+    "equiv": "≡",
+    "cup": "\N{UNION}",
+    "cap": "∩",
+    "wedge": "∧",
+    "vee": "\N{LOGICAL OR}",
     "bmod": "mod",
     "quad": " ",
     "left": "",
@@ -44,7 +51,12 @@ _RULES = (
     (rf"\\subsection\*?{_ARGUMENT}", r"\n\n### \1\n\n"),
     (r"\\begin\{(Input|Output|Interaction)\}", r"\n\n## \1\n\n"),
     (rf"\\textbf{_ARGUMENT}", r"**\1**"),
-    (rf"\\(?:emph|textit){_ARGUMENT}", r"*\1*"),
+    (rf"\\(?:emph|textit){_ARGUMENT}|\{{\\(?:em|it)\s+([^{{}}]*)\}}", r"*\1\2*"),
+    (rf"\\href{_ARGUMENT * 2}", r"\2 (\1)"),
+    (rf"\\footnote{_ARGUMENT}", r" (\1)"),
+    (rf"\\pmod{_ARGUMENT}", r"(mod \1)"),
+    (r"\\not ?=", "≠"),
+    (r"\\verb([^\w\s])(.*?)\1", r"`\2`"),
     (r"``|''", '"'),
     (rf"\\texttt{_ARGUMENT}|\{{\\tt +([^{{}}]*)\}}", r"`\1\2`"),
     (rf"\\(?:text|textrm|textsc|mathrm|mathit|underline|caption|url){_ARGUMENT}", r"\1"),
@@ -66,11 +78,18 @@ def problem_name(latex: str) -> str:
 
 
 def markdown_of(latex: str) -> str:
-    parts = re.split(_VERBATIM, latex)
+    parts = re.split(_VERBATIM, _with_macros_filled(latex))
     return "".join(
         f"\n```\n{part.strip(chr(10))}\n```\n" if index % 2 else _prose(part)
         for index, part in enumerate(parts)
     ).strip()
+
+
+def _with_macros_filled(latex: str) -> str:
+    """Statements name their bounds, as in \\newcommand{\\maxn}{1000}. One pass, so none loops."""
+    macros = {name: body for name, body in re.findall(_MACRO, latex) if len(body) <= _LONGEST_MACRO}
+    latex = re.sub(_MACRO, lambda match: "" if match[1] in macros else match[0], latex)
+    return re.sub(r"\\([A-Za-z]+)(?:\{\})?", lambda match: macros.get(match[1], match[0]), latex)
 
 
 def _prose(text: str) -> str:

@@ -1,7 +1,5 @@
 """A package's limits."""
 
-import re
-
 from judge.files.yaml_fields import Field
 from judge.formats.kattis.package import Package, given
 from judge.model.limits import KB, LARGEST_SIZE, LONGEST_TIME, MB, Limits, parse_duration
@@ -14,10 +12,15 @@ _USED = (
 _HARMLESS = ("time_safety_margin", "compilation_time", "compilation_memory")
 
 
-def read_limits(package: Package, field: Field, fallback: float) -> tuple[Limits, TimeRule | None]:
-    """With a rule, the time is only what to fall back on if no solution can be run."""
+def read_limits(
+    package: Package, field: Field, beside: float | None, fallback: float
+) -> tuple[Limits, TimeRule | None]:
+    """``beside`` is a time limit from another file, since the legacy format cannot state one.
+
+    With a rule, the time is only what to fall back on if no solution can be run.
+    """
     package.check_keys(field, _USED, _HARMLESS)
-    stated = given(field["time_limit"]).parsed(parse_duration, None) or _domjudge_limit(package)
+    stated = given(field["time_limit"]).parsed(parse_duration, None) or beside
     limits = Limits(stated or fallback, _size(field["memory"], 2048), _size(field["output"], 8))
     multipliers = field["time_multipliers"].mapping(("ac_to_time_limit", "time_limit_to_tle"))
     multiplier = given(multipliers["ac_to_time_limit"], field["time_multiplier"])
@@ -42,17 +45,3 @@ def largest_source(field: Field) -> int | None:
 
 def _size(field: Field, megabytes: int) -> int:
     return int(given(field).number(megabytes, low=0.001, high=LARGEST_SIZE // MB) * MB)
-
-
-def _domjudge_limit(package: Package) -> float | None:
-    """The legacy format cannot state a time limit, so DOMjudge has two files that do."""
-    for name, pattern in (
-        ("domjudge-problem.ini", r"(?m)^\s*timelimit\s*=\s*['\"]?([^'\"\n]*)"),
-        (".timelimit", r"(\S+)"),
-    ):
-        if found := re.search(pattern, package.text(package.root / name)):
-            try:
-                return parse_duration(found[1])
-            except ValueError as error:
-                package.refuse(package.root / name, str(error))
-    return None

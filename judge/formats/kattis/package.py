@@ -1,7 +1,8 @@
 """A package's folder while it is read: its files, and all that is found wrong or left out."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from judge.files.yaml_document import parse_yaml, read_small_text
@@ -36,6 +37,18 @@ class Package:
     def leave_out(self, en: str, ko: str) -> None:
         """Name a part on which no grade depends."""
         self.unchecked.append(Text(printable(en), printable(ko)))
+
+    @contextmanager
+    def dispensable(self) -> Iterator[list[Mistake]]:
+        """For reading a part on which no grade depends. What is wrong in it is only named."""
+        start = len(self.mistakes)
+        found: list[Mistake] = []
+        yield found
+        found += self.mistakes[start:]
+        del self.mistakes[start:]
+        for mistake in found:
+            file = mistake.file.removeprefix(self._shown + os.sep)
+            self.leave_out(f"left out: {file} {mistake.message}", f"{file}: 읽지 못해 뺐습니다")
 
     def raise_mistakes(self) -> None:
         if self.mistakes:

@@ -65,6 +65,12 @@ def output_validator(package: Package) -> Program | None:
 def input_validators(package: Package) -> tuple[Program, ...]:
     found = []
     for name in ("input_validators", "input_format_validators"):
+        # Contests link one header into every problem, and no grade depends on these programs.
+        with package.dispensable() as unreadable:
+            package.files_under(package.root / name)
+        if unreadable:
+            package.leave_out(f"{name} was not run", f"{name}: 실행하지 않았습니다")
+            continue
         for path in _programs_in(package, package.root / name):
             if kind := _OWN_FORMATS.get(path.suffix):
                 package.leave_out(

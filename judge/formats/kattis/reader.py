@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.checkers.kattis import parse_flags
 from judge.files.yaml_fields import Field, suggest
-from judge.formats.kattis import limits, programs, scores
+from judge.formats.kattis import domjudge, limits, programs, scores
 from judge.formats.kattis.data import DataReader, Folder
 from judge.formats.kattis.package import Package, given, words
 from judge.formats.kattis.statement import read_statement, shown_samples
@@ -57,8 +57,12 @@ def read_package(folder: Path, id: str, shown: str, settings: Settings) -> Probl
         for name in ("sample", "secret")
     )
     solutions = read_solutions(package, [test.name for test in data.tests()])
-    stated, time_rule = limits.read_limits(package, given(top["limits"]), settings.limits.time)
-    statement, name = read_statement(package)
+    extras = domjudge.read_extras(package, bool(validator))
+    stated, time_rule = limits.read_limits(
+        package, given(top["limits"]), extras.time_limit, settings.limits.time
+    )
+    with package.dispensable():
+        statement, name = read_statement(package)
     interactor = validator if "interactive" in traits else None
     for part in filter(package.first, _NOT_RUN):
         package.leave_out(f"{part} is not used", f"{part}: 사용하지 않습니다")
@@ -66,7 +70,7 @@ def read_package(folder: Path, id: str, shown: str, settings: Settings) -> Probl
         id=id,
         folder=package.root,
         format="kattis-legacy" if package.legacy else "kattis",
-        title=_title(given(top["name"])) or Text(name or id),
+        title=_title(given(top["name"])) or Text(extras.name or name or id),
         statement=statement,
         source=_source(given(top["source"])),
         limits=stated,

@@ -22,6 +22,8 @@ def read_statement(package: Package) -> tuple[Text, str]:
     for path in sorted(paths, key=lambda it: (it.suffix == ".pdf", it.suffix == ".tex")):
         if match := re.fullmatch(_FILE, path.name):
             found.setdefault(match[1] or "en", path)
+    if not found and (loose := package.first("problem.pdf", "problem.txt")):  # as DOMjudge has it
+        found["en"] = loose
     english = found.get("en") or next((it for code, it in found.items() if code != "ko"), None)
     en, ko = (_markdown(package, path) if path else "" for path in (english, found.get("ko")))
     statement = Text(en, ko)
