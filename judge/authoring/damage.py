@@ -13,10 +13,10 @@ from msgspec import Struct
 
 from judge.authoring.findings import Finding, Severity, error, some_of
 from judge.cache import Digest
-from judge.grading.checking import Checker, Ruling, check, checker_sources, for_test
+from judge.grading.jobs.checking import Checker, Ruling, check, checker_sources, for_test
+from judge.grading.jobs.trial import Test
+from judge.grading.jobs.worker import Worker
 from judge.grading.suite import Suite
-from judge.grading.trial import Test
-from judge.grading.worker import Worker
 from judge.languages.source import Source
 from judge.model.errors import JudgeFault
 from judge.model.limits import MB

@@ -7,8 +7,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from judge.grading.jobs.trial import Test, Trial
 from judge.grading.suite import Suite
-from judge.grading.trial import Test, Trial
 from judge.languages.source import Source
 from judge.model.errors import JudgeFault
 from judge.model.result import Result, TestResult

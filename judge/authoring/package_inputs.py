@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from judge.authoring.findings import Finding, error, some_of, warning
 from judge.cache import Digest
 from judge.grading import testdata
-from judge.grading.jobs import Execution
-from judge.grading.running import Files
+from judge.grading.jobs.programs import Execution
+from judge.grading.jobs.running import Files
 from judge.grading.suite import Suite
 from judge.grading.workshop import Workshop
 from judge.languages.toolchain import NotInstalled

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from judge.cache import Digest, key_of
-from judge.grading.jobs import run_limits
+from judge.grading.jobs.programs import run_limits
 from judge.grading.suite import Suite
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source

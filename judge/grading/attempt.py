@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.grading import hints, scoring
-from judge.grading.jobs import Build, BuildReport
+from judge.grading import scoring
+from judge.grading.jobs import hints
+from judge.grading.jobs.programs import Build, BuildReport
+from judge.grading.jobs.trial import Trial
 from judge.grading.suite import Suite
-from judge.grading.trial import Trial
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source
 from judge.model.errors import InputError, JudgeFault
@@ -36,7 +37,7 @@ def read_submission(workshop: Workshop, path: Path, language: str | None = None)
     """Raises InputError if it is no program, or in a language that the problem does not take."""
     session, problem = workshop.session, workshop.problem
     if problem.is_package:
-        from judge.grading.packaged import submission
+        from judge.grading.packages.sources import submission
 
         source = submission(session, problem, path, language)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
-from judge.grading.worker import Job, Worker
+from judge.grading.jobs.worker import Job, Worker
 from judge.model.errors import JudgeFault
 
 R = TypeVar("R")

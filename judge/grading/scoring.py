@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.grading.score_tree import standings
+from judge.grading.packages.score_tree import standings
 from judge.grading.suite import Suite
 from judge.model.package import ScoreGroup
 from judge.model.problem import Problem, Scoring

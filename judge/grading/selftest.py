@@ -4,7 +4,7 @@ from concurrent.futures import Future
 
 from msgspec import Struct
 
-from judge.grading.jobs import Execute, Execution, generous_limits
+from judge.grading.jobs.programs import Execute, Execution, generous_limits
 from judge.grading.session import Session
 from judge.languages.toolchain import NotInstalled
 from judge.model.errors import JudgeFault

@@ -8,9 +8,9 @@ from types import TracebackType
 
 from judge.cache import Cache
 from judge.formats.catalog import bundled_folder
-from judge.grading.jobs import Probe
+from judge.grading.jobs.programs import Probe
+from judge.grading.jobs.worker import Worker
 from judge.grading.pool import LocalPool
-from judge.grading.worker import Worker
 from judge.languages.builder import Builder
 from judge.languages.source import SourceReader
 from judge.languages.table import LanguageTable

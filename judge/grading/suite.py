@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.grading import testdata
+from judge.grading.jobs.trial import Test
 from judge.grading.progress import Progress, ignore_progress
-from judge.grading.trial import Test
 from judge.grading.workshop import Started, Workshop
 from judge.model.errors import FileMistakes, InputError, JudgeFault, Mistake
 from judge.model.problem import (

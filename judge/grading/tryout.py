@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from judge.cache import Digest
 from judge.grading import testdata
-from judge.grading.checking import Checker, Ruling, check, checker_sources
-from judge.grading.diagnosis import Failure
-from judge.grading.jobs import Build, BuildReport, Execute, Execution, run_limits
-from judge.grading.trial import Test, Trial
-from judge.grading.worker import Worker
+from judge.grading.jobs.checking import Checker, Ruling, check, checker_sources
+from judge.grading.jobs.diagnosis import Failure
+from judge.grading.jobs.programs import Build, BuildReport, Execute, Execution, run_limits
+from judge.grading.jobs.trial import Test, Trial
+from judge.grading.jobs.worker import Worker
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source
 from judge.model.errors import InputError

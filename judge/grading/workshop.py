@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.grading import testdata
-from judge.grading.checking import Checker, CheckerSource
-from judge.grading.jobs import Execute, Execution, generous_limits, run_limits
+from judge.grading.jobs.checking import Checker, CheckerSource
+from judge.grading.jobs.programs import Execute, Execution, generous_limits, run_limits
+from judge.grading.jobs.running import Files
+from judge.grading.jobs.trial import Test, Trial
+from judge.grading.jobs.validation import Inspection, Validate
 from judge.grading.progress import Progress, ignore_progress
-from judge.grading.running import Files
 from judge.grading.session import Session
-from judge.grading.trial import Test, Trial
-from judge.grading.validation import Inspection, Validate
 from judge.languages.source import Source
 from judge.languages.toolchain import NotInstalled
 from judge.model.errors import InputError, JudgeFault
@@ -62,7 +62,7 @@ class Workshop:
         """With the limit and the top score that a package leaves to be measured."""
         if not self._to_measure:
             return self._declared
-        from judge.grading.calibration import calibrated
+        from judge.grading.packages.calibration import calibrated
 
         return calibrated(self.session, self._declared, self._progress)
 
@@ -82,14 +82,14 @@ class Workshop:
     def _read(self, program: Program) -> Source:
         if not self._declared.is_package:
             return self.session.sources.program(program, self._declared.folder)
-        from judge.grading.packaged import own_source
+        from judge.grading.packages.sources import own_source
 
         return own_source(self.session, self._declared, program)
 
     def included(self, language: Language) -> Files:
         """What a package puts in the working folder of every submission in a language."""
         if self._declared.included and language.id not in self._included:
-            from judge.grading.packaged import included_folder
+            from judge.grading.packages.sources import included_folder
 
             folder = included_folder(self._declared, language)
             self._included[language.id] = testdata.hold_folder(self.session.cache, folder)

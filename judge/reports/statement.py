@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 from judge.files.encoding import decode
-from judge.grading import hints
+from judge.grading.jobs import hints
 from judge.model.limits import format_duration, format_size
 from judge.model.problem import Problem, WrittenTest
 from judge.model.text import Locale, Text, printable, printable_bytes

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from judge.grading import hints
+from judge.grading.jobs import hints
 from judge.languages.source import Source
 from judge.model.text import Locale, Text, printable_bytes
 from judge.model.verdict import Verdict

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from judge.cache import Digest
 from judge.checkers.excerpts import head
 from judge.grading import testdata
-from judge.grading.jobs import Execute
-from judge.grading.trial import Trial
-from judge.grading.validation import Validate
-from judge.grading.worker import Worker
+from judge.grading.jobs.programs import Execute
+from judge.grading.jobs.trial import Trial
+from judge.grading.jobs.validation import Validate
+from judge.grading.jobs.worker import Worker
 from judge.languages.source import Source
 from judge.model.errors import JudgeFault
 from judge.model.limits import MB

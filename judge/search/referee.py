@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.grading.attempt import OVERTIME
-from judge.grading.trial import Test
+from judge.grading.jobs.trial import Test
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source
 from judge.model.errors import InputError, JudgeError, JudgeFault

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
 
-from judge.grading.jobs import Build
+from judge.grading.jobs.programs import Build
 from judge.grading.progress import Progress, ignore_progress
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source

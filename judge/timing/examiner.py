@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.grading import hints
-from judge.grading.jobs import Build
+from judge.grading.jobs import hints
+from judge.grading.jobs.programs import Build
 from judge.grading.progress import Progress, ignore_progress
 from judge.grading.suite import Suite, prepare_suite
 from judge.grading.workshop import Workshop

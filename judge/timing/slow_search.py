@@ -4,8 +4,8 @@ import math
 import time
 
 from judge.checkers.excerpts import head
+from judge.grading.jobs.trial import Test
 from judge.grading.progress import Progress
-from judge.grading.trial import Test
 from judge.grading.workshop import Workshop
 from judge.search.slow_inputs import Candidate, find_slow_input
 from judge.timing.model import Reading, Search, Series, SlowInput

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from judge.grading.trial import Test, Trial
+from judge.grading.jobs.trial import Test, Trial
 from judge.grading.workshop import Workshop
 from judge.languages.source import Source
 from judge.model.limits import Limits

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from judge.grading.calibration import MOST_REPEATS, slowest_at_its_best
+from judge.grading.packages.calibration import MOST_REPEATS, slowest_at_its_best
 from judge.model.package import TimeRule
 
 A, B = (0, 0), (0, 1)

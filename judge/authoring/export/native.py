@@ -6,7 +6,7 @@ from typing import Any
 from judge.authoring.export.bundle import Bundle, number
 from judge.formats.native.keys import FORMAT
 from judge.formats.native.naming import LONGEST_NAME, Namer
-from judge.grading.trial import Test
+from judge.grading.jobs.trial import Test
 from judge.grading.workshop import Workshop
 from judge.model.limits import KB, MB
 from judge.model.problem import CheckerProgram, Comparison

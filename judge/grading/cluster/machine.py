@@ -10,7 +10,7 @@ from distributed import Client, KilledWorker
 from judge.cache import Cache, Digest, key_of
 from judge.grading.cluster import station
 from judge.grading.cluster.addresses import is_private_channel
-from judge.grading.worker import Job
+from judge.grading.jobs.worker import Job
 from judge.model.errors import JudgeFault
 from judge.model.language import Language
 from judge.model.result import Site

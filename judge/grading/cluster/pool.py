@@ -17,8 +17,8 @@ from judge.cache import Cache, Digest, key_of
 from judge.grading.cluster import station
 from judge.grading.cluster.addresses import is_private_channel
 from judge.grading.cluster.machine import POLL_SECONDS, Machine, MachineLost
-from judge.grading.jobs import BuildReport
-from judge.grading.worker import ATTEMPTS, Job
+from judge.grading.jobs.programs import BuildReport
+from judge.grading.jobs.worker import ATTEMPTS, Job
 from judge.model.errors import InputError, JudgeFault
 from judge.model.result import Site, TestResult
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from judge import __version__
 from judge.cache import Digest
-from judge.grading.jobs import Probe
+from judge.grading.jobs.programs import Probe
+from judge.grading.jobs.worker import Job
 from judge.grading.session import Session
-from judge.grading.worker import Job
 from judge.model.errors import JudgeFault
 from judge.model.language import Language
 from judge.model.result import Site

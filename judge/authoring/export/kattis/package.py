@@ -10,11 +10,11 @@ from judge.authoring.export.kattis.names import numbered, short_name
 from judge.authoring.export.kattis.statement import add_statement
 from judge.authoring.export.kattis.submissions import add_submissions
 from judge.authoring.export.kattis.validators import add_input_validators, add_output_validator
+from judge.grading.jobs.trial import Test
 from judge.grading.progress import Progress
 from judge.grading.scoring import max_score
 from judge.grading.session import Session
 from judge.grading.suite import Suite, prepare_suite
-from judge.grading.trial import Test
 from judge.grading.workshop import Workshop
 from judge.model.limits import MB
 from judge.model.problem import Group, Problem

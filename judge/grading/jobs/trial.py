@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.checkers.excerpts import head
-from judge.grading.checking import Checker, CheckerSource, Ruling, checker_sources, for_test
-from judge.grading.diagnosis import named_crash
-from judge.grading.interaction import Interaction, transcript_of
-from judge.grading.passes import Batch, play_out
-from judge.grading.running import Files, Launch, Ran
-from judge.grading.worker import Worker
+from judge.grading.jobs.checking import Checker, CheckerSource, Ruling, checker_sources, for_test
+from judge.grading.jobs.diagnosis import named_crash
+from judge.grading.jobs.interaction import Interaction, transcript_of
+from judge.grading.jobs.passes import Batch, play_out
+from judge.grading.jobs.running import Files, Launch, Ran
+from judge.grading.jobs.worker import Worker
 from judge.languages.source import Source
 from judge.model.problem import FileIO, TestSetup
 from judge.model.result import TestResult

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.grading.running import Files, Launch, Ran
-from judge.grading.worker import Worker
+from judge.grading.jobs.running import Files, Launch, Ran
+from judge.grading.jobs.worker import Worker
 from judge.languages.source import Source
 from judge.model.errors import JudgeFault
 from judge.model.limits import MB

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.cache import Digest
-from judge.grading.checking import Checker, check
-from judge.grading.interaction import Interaction
-from judge.grading.protocols import NEXT_PASS, CheckerSource, Ruling
-from judge.grading.running import Files, Launch, Ran, run_alone
-from judge.grading.worker import Worker
+from judge.grading.jobs.checking import Checker, check
+from judge.grading.jobs.interaction import Interaction
+from judge.grading.jobs.protocols import NEXT_PASS, CheckerSource, Ruling
+from judge.grading.jobs.running import Files, Launch, Ran, run_alone
+from judge.grading.jobs.worker import Worker
 from judge.model.errors import JudgeFault
 from judge.model.problem import FileIO
 

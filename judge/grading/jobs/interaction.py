@@ -8,11 +8,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.cache import Digest
-from judge.grading import hints, protocols
-from judge.grading.checking import NOT_UTF8, Checker, check
-from judge.grading.protocols import CheckerSource, Ruling
-from judge.grading.running import Launch, Ran
-from judge.grading.worker import Worker
+from judge.grading.jobs import hints, protocols
+from judge.grading.jobs.checking import NOT_UTF8, Checker, check
+from judge.grading.jobs.protocols import CheckerSource, Ruling
+from judge.grading.jobs.running import Launch, Ran
+from judge.grading.jobs.worker import Worker
 from judge.model.result import Remark
 from judge.model.text import Text, printable_bytes
 from judge.sandbox.spec import Ending, Outcome

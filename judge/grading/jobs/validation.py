@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.cache import Digest
-from judge.grading.jobs import Execute
-from judge.grading.worker import Worker
+from judge.grading.jobs.programs import Execute
+from judge.grading.jobs.worker import Worker
 from judge.languages.source import Source
 from judge.model.errors import JudgeFault
 from judge.model.text import printable, printable_bytes

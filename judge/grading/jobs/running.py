@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.cache import Digest
-from judge.grading import hints
-from judge.grading.diagnosis import Failure, diagnose
-from judge.grading.worker import Worker
+from judge.grading.jobs import hints
+from judge.grading.jobs.diagnosis import Failure, diagnose
+from judge.grading.jobs.worker import Worker
 from judge.languages.program import Built
 from judge.model.problem import FileIO
 from judge.model.text import Text

@@ -5,7 +5,7 @@ import signal
 
 from msgspec import Struct
 
-from judge.grading import hints
+from judge.grading.jobs import hints
 from judge.model.language import Language
 from judge.model.limits import format_duration, format_size
 from judge.model.text import Text

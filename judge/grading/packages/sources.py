@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.formats.kattis.programs import language_by_rule, languages_of
-from judge.grading.protocols import FEEDBACK_FOLDER
+from judge.grading.jobs.protocols import FEEDBACK_FOLDER
 from judge.grading.session import Session
 from judge.grading.testdata import files_under, hold_folder
 from judge.languages import selection

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from judge.cache import Digest, key_of
-from judge.grading.diagnosis import Failure
-from judge.grading.running import Files, Launch, run_alone
-from judge.grading.worker import Worker
+from judge.grading.jobs.diagnosis import Failure
+from judge.grading.jobs.running import Files, Launch, run_alone
+from judge.grading.jobs.worker import Worker
 from judge.languages.builder import CompileError
 from judge.languages.source import Source
 from judge.model.language import Language

@@ -16,8 +16,8 @@ from judge.cache import Digest, key_of
 from judge.cache.hashing import digest_of_file
 from judge.grading import scoring
 from judge.grading.attempt import Entry
-from judge.grading.checking import checker_sources
 from judge.grading.grader import grade_in_order
+from judge.grading.jobs.checking import checker_sources
 from judge.grading.progress import Progress
 from judge.grading.session import Session
 from judge.grading.suite import Suite, prepare_suite

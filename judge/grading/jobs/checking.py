@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from judge.cache import Digest
 from judge.checkers import compare, tidy
-from judge.grading import protocols
-from judge.grading.protocols import CheckerSource, Ruling
-from judge.grading.worker import Worker
+from judge.grading.jobs import protocols
+from judge.grading.jobs.protocols import CheckerSource, Ruling
+from judge.grading.jobs.worker import Worker
 from judge.languages.source import Source
 from judge.model.problem import Comparison, TestSetup
 from judge.model.text import Text
