@@ -36,7 +36,7 @@ def verify(
     progress: Progress = ignore_progress,
     fail_fast: bool = False,
 ) -> Verification:
-    problem = workshop.problem
+    problem = workshop.declared
     try:
         _require_toolchains(workshop)
         suite = prepare_suite(workshop, progress=progress, set_aside_invalid=True)
@@ -71,7 +71,7 @@ def verify(
 
 def _require_toolchains(workshop: Workshop) -> None:
     """Of the programs without which nothing can be said about the problem."""
-    problem, checker = workshop.problem, workshop.problem.checker
+    problem, checker = workshop.declared, workshop.declared.checker
     judging = checker.program if isinstance(checker, CheckerProgram) else None
     talking = problem.interactor.program if problem.interactor else None
     for program in filter(None, (problem.reference, problem.validator, judging, talking)):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from judge.cli import options
 from judge.cli.status import Status
@@ -11,7 +10,6 @@ from judge.files.writing import write_whole
 from judge.formats.catalog import find_problem
 from judge.grading.batch import grade_files
 from judge.grading.suite import Selection
-from judge.grading.workshop import Workshop
 from judge.model.result import Result
 from judge.reports.json_report import result_json
 from judge.reports.terminal import result_lines
@@ -51,14 +49,12 @@ def command(
     problem = find_problem(problem_name, settings)
     results: list[Result] = []
     with options.open_session(settings, console, files) as session:
-        # An exact limit spares a package the measuring of its own.
-        timed = replace(problem, time_rule=None) if time_limit else problem
-        workshop = Workshop(session, timed, console.progress)
         for result in grade_files(
-            workshop,
+            options.open_workshop(session, problem, console, time_limit),
             files,
             language=language,
-            limits=workshop.problem.limits.overridden(time_limit, memory_limit),
+            time_limit=time_limit,
+            memory_limit=memory_limit,
             selection=Selection(samples, tests),
             fail_fast=fail_fast,
             progress=console.progress,

@@ -19,6 +19,8 @@ from judge.settings import MOST_JOBS, Runner, Settings, load_settings
 
 if TYPE_CHECKING:
     from judge.grading.session import Session
+    from judge.grading.workshop import Workshop
+    from judge.model.problem import Problem
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -65,6 +67,16 @@ def open_session(
             yield session
     finally:
         console.end_progress()
+
+
+def open_workshop(
+    session: "Session", problem: "Problem", console: Console, time_limit: float | None
+) -> "Workshop":
+    """An exact limit spares a package the measuring of its own."""
+    from judge.grading.workshop import Workshop
+
+    timed = replace(problem, time_rule=None) if time_limit else problem
+    return Workshop(session, timed, console.progress)
 
 
 def status_of(verdicts: Iterable[Verdict]) -> Status:

@@ -10,7 +10,6 @@ from judge.cli.status import Status
 from judge.formats.catalog import find_problem
 from judge.grading.attempt import read_submission
 from judge.grading.tryout import try_out
-from judge.grading.workshop import Workshop
 from judge.model.errors import InputError
 from judge.model.limits import GB, MB, format_size
 from judge.model.text import Text, printable
@@ -44,7 +43,7 @@ def command(
     settings, console = invocation.start([file])
     problem = find_problem(problem_name, settings)
     with options.open_session(settings, console, [file]) as session:
-        workshop = Workshop(session, problem, console.progress)
+        workshop = options.open_workshop(session, problem, console, time_limit)
         source = read_submission(workshop, file, language)
         if not input_file and sys.stdin.isatty():
             console.remark(_TYPE_INPUT.pick(console.locale))

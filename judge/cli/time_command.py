@@ -13,7 +13,6 @@ from judge.cli.seeds import LARGEST_SEED
 from judge.cli.status import Status
 from judge.formats.catalog import find_problem
 from judge.grading.attempt import read_submission
-from judge.grading.workshop import Workshop
 from judge.model.errors import InputError
 from judge.model.limits import parse_duration
 from judge.model.problem import Problem
@@ -90,7 +89,7 @@ def command(
     timings: list[Timing] = []
     status = Status.OK
     with options.open_session(settings, console, files) as session:
-        workshop = Workshop(session, problem, console.progress)
+        workshop = options.open_workshop(session, problem, console, time_limit)
         limits = workshop.problem.limits.overridden(time_limit, memory_limit)
         request = Request(limits, runs, grow, (seconds or _SEARCH_SECONDS) * search, seed)
         for timing in _timings(Examiner(workshop, request, console.progress), files, language):

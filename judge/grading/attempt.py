@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 def read_submission(workshop: Workshop, path: Path, language: str | None = None) -> Source:
     """Raises InputError if it is no program, or in a language that the problem does not take."""
-    session, problem = workshop.session, workshop.problem
+    session, problem = workshop.session, workshop.declared
     if problem.is_package:
         from judge.grading.packages.sources import submission
 

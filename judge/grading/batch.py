@@ -9,7 +9,6 @@ from judge.grading.progress import Progress, ignore_progress
 from judge.grading.suite import EVERY_TEST, Selection, prepare_suite
 from judge.grading.workshop import Workshop
 from judge.model.errors import JudgeFault
-from judge.model.limits import Limits
 from judge.model.result import Result
 
 
@@ -18,7 +17,8 @@ def grade_files(
     files: Sequence[Path],
     *,
     language: str | None = None,
-    limits: Limits | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
     selection: Selection = EVERY_TEST,
     fail_fast: bool = False,
     progress: Progress = ignore_progress,
@@ -28,6 +28,7 @@ def grade_files(
     try:
         suite = prepare_suite(workshop, selection, progress)
     except JudgeFault as fault:
-        return iter([judge_error(workshop.problem, name, source, fault) for source, name in named])
+        return iter([judge_error(workshop.declared, name, it, fault) for it, name in named])
+    limits = suite.problem.limits.overridden(time_limit, memory_limit)
     entries = [Entry(suite, source, name, limits) for source, name in named]
     return grade_in_order(workshop.session.pool, entries, fail_fast, progress)

@@ -51,7 +51,7 @@ class Workshop:
         progress: Progress = ignore_progress,
         calibrate: bool = True,
     ) -> None:
-        self.session, self._declared, self._progress = session, problem, progress
+        self.session, self.declared, self._progress = session, problem, progress
         self._to_measure = calibrate and bool(problem.time_rule or problem.is_unbounded)
         self.hidden = (str(problem.folder.resolve()),)
         self._sources: dict[Program, Source] = {}
@@ -61,10 +61,10 @@ class Workshop:
     def problem(self) -> Problem:
         """With the limit and the top score that a package leaves to be measured."""
         if not self._to_measure:
-            return self._declared
+            return self.declared
         from judge.grading.packages.calibration import calibrated
 
-        return calibrated(self.session, self._declared, self._progress)
+        return calibrated(self.session, self.declared, self._progress)
 
     def source(self, program: Program) -> Source:
         if program not in self._sources:
@@ -80,18 +80,18 @@ class Workshop:
         return True
 
     def _read(self, program: Program) -> Source:
-        if not self._declared.is_package:
-            return self.session.sources.program(program, self._declared.folder)
+        if not self.declared.is_package:
+            return self.session.sources.program(program, self.declared.folder)
         from judge.grading.packages.sources import own_source
 
-        return own_source(self.session, self._declared, program)
+        return own_source(self.session, self.declared, program)
 
     def included(self, language: Language) -> Files:
         """What a package puts in the working folder of every submission in a language."""
-        if self._declared.included and language.id not in self._included:
+        if self.declared.included and language.id not in self._included:
             from judge.grading.packages.sources import included_folder
 
-            folder = included_folder(self._declared, language)
+            folder = included_folder(self.declared, language)
             self._included[language.id] = testdata.hold_folder(self.session.cache, folder)
         return self._included.get(language.id, ())
 

@@ -118,6 +118,24 @@ def test_a_solution_is_measured_only_where_it_must_be_in_time(workspace):
     assert "submissions/slow/a.py" in workspace.grade("a.py", "print(1)")["notes"][0]
 
 
+def test_a_package_that_cannot_be_measured_gives_results_all_the_same(workspace):
+    validator = "import sys; sys.exit(42 if input() == '1' else 0)"
+    files = {"submissions/accepted/a.py": "print(2)", "output_validator/v.py": validator}
+    workspace.problem(MODERN, cases("secret/1") | files)
+    workspace.problem(id="sound")
+    result = workspace.grade("a.py", "print(1)")
+    assert (result["verdict"], result["score"]) == ("JE", None)
+    assert "cannot measure" in result["message"]
+    verified = workspace.judge("verify", "--json")
+    assert (verified.status, [it["passed"] for it in verified.json["problems"]]) == (
+        3,
+        [False, True],
+    )
+
+    [timed] = workspace.judge("time", "p", "a.py", "--time-limit", "9s", "--json").results
+    assert (timed["verdict"], timed["limit_ms"]) == ("AC", 9000)
+
+
 def test_without_a_solution_to_measure_the_default_limit_is_named(workspace):
     workspace.problem("", cases("secret/1"))
     assert "so it is the default, 2 s" in workspace.grade("a.py", ECHO)["notes"][0]
