@@ -9,15 +9,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from judge.authoring.findings import Finding, Severity, error, some_of
 from judge.cache import Digest
-from judge.grading.jobs.checking import Checker, Ruling, check, checker_sources, for_test
+from judge.grading.jobs.checking import Check, Ruling, for_test
 from judge.grading.jobs.trial import Test
-from judge.grading.jobs.worker import Worker
 from judge.grading.suite import Suite
-from judge.languages.source import Source
 from judge.model.errors import JudgeFault
 from judge.model.limits import MB
 from judge.model.text import Text, printable
@@ -65,28 +61,6 @@ DAMAGES = (
     ),
 )
 _ANOTHER_ANSWER = Text("another test's answer", "다른 테스트의 정답")
-
-
-class CheckOutput(Struct, frozen=True):
-    """The job of asking a checker about an output that no program printed."""
-
-    checker: Checker
-    test: Test
-    output: Digest
-    hidden: tuple[str, ...]
-
-    @property
-    def sources(self) -> tuple[Source, ...]:
-        return checker_sources(self.checker)
-
-    @property
-    def data(self) -> tuple[Digest, ...]:
-        return self.test.input, self.test.answer, self.output
-
-    def perform(self, worker: Worker) -> Ruling:
-        output = worker.cache.path(self.output)
-        return check(worker, self.checker, self.test.input, output, self.test.answer, self.hidden)
-
 
 _Asked = list[tuple[Test, Future[Ruling]]]
 
@@ -140,16 +114,12 @@ def _chosen_answers(suite: Suite) -> dict[Test, bytes]:
 
 def _ask(suite: Suite, outputs: list[tuple[Test, bytes]]) -> _Asked:
     workshop, session = suite.workshop, suite.workshop.session
-    jobs = (
-        CheckOutput(
-            for_test(workshop.checker, test.setup),
-            test,
-            session.cache.hold(output),
-            workshop.hidden,
-        )
-        for test, output in outputs
-    )
-    return [(job.test, session.pool.submit(job)) for job in jobs]
+
+    def job(test: Test, output: bytes) -> Check:
+        checker = for_test(workshop.checker, test.setup)
+        return Check(checker, test.input, session.cache.hold(output), test.answer, workshop.hidden)
+
+    return [(test, session.pool.submit(job(test, output))) for test, output in outputs]
 
 
 def _crashes(trials: list[tuple[Text, _Asked]]) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from judge.cache import Digest
 from judge.grading import testdata
-from judge.grading.jobs.checking import Checker, Ruling, check, checker_sources
+from judge.grading.jobs.checking import Check
 from judge.grading.jobs.diagnosis import Failure
 from judge.grading.jobs.programs import Build, BuildReport, Execute, Execution, run_limits
 from judge.grading.jobs.trial import Test, Trial
@@ -19,28 +19,6 @@ from judge.model.limits import Limits
 from judge.model.result import TestResult
 from judge.model.text import Text
 from judge.model.verdict import Verdict
-
-
-class Check(Struct, frozen=True):
-    """The job of ruling on an output that already exists."""
-
-    checker: Checker
-    input: Digest
-    output: Digest
-    answer: Digest
-    hidden: tuple[str, ...]
-
-    @property
-    def sources(self) -> tuple[Source, ...]:
-        return checker_sources(self.checker)
-
-    @property
-    def data(self) -> tuple[Digest, ...]:
-        return self.input, self.output, self.answer
-
-    def perform(self, worker: Worker) -> Ruling:
-        output = worker.cache.path(self.output)
-        return check(worker, self.checker, self.input, output, self.answer, self.hidden)
 
 
 class Converse(Struct, frozen=True):

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.cache import Digest
@@ -16,12 +17,34 @@ from judge.languages.source import Source
 from judge.model.problem import Comparison, TestSetup
 from judge.model.text import Text
 
-__all__ = ["Checker", "CheckerSource", "Ruling", "check", "checker_sources", "for_test"]
+__all__ = ["Check", "Checker", "CheckerSource", "Ruling", "check", "checker_sources", "for_test"]
 
 NOT_UTF8 = Text("the output is not UTF-8 text", "출력이 UTF-8 텍스트가 아닙니다")
 
 Checker = Comparison | CheckerSource
 Judge = TypeVar("Judge", bound=Checker)
+
+
+class Check(Struct, frozen=True):
+    """The job of ruling on an output that already exists."""
+
+    checker: Checker
+    input: Digest
+    output: Digest
+    answer: Digest
+    hidden: tuple[str, ...]
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return checker_sources(self.checker)
+
+    @property
+    def data(self) -> tuple[Digest, ...]:
+        return self.input, self.output, self.answer
+
+    def perform(self, worker: Worker) -> Ruling:
+        output = worker.cache.path(self.output)
+        return check(worker, self.checker, self.input, output, self.answer, self.hidden)
 
 
 def checker_sources(checker: Checker) -> tuple[Source, ...]:
