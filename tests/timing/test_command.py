@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from judge.reports.layout import width
+
 # The time is counted from the start of the process, so it does not depend on the machine.
 SPIN = """
 import time
@@ -215,3 +217,14 @@ def test_a_dialogue_is_timed_and_judged_on_grown_inputs(workspace):
     assert (right["compliance"], right["growth"]["largest_fitting"]) == ("within", 8)
     assert wrong["verdict"] == "WA"
     assert re.fullmatch("N=[5-8]", wrong["failure"]["name"])
+
+
+@pytest.mark.parametrize("locale", ["en", "ko"])
+def test_the_table_fits_a_narrow_terminal(workspace, locale):
+    name = "아주-긴-이름의-테스트-with-a-long-name-007"
+    workspace.problem(f"limits: {{memory: 2048}}\ntests: [{{name: {name}, input: 1, output: 1}}]")
+    workspace.write("a.py", "print(1)")
+    shown = workspace.judge("time", "p", "a.py", "--runs", 1, "--locale", locale).stdout
+    test, memory = (line for line in shown.splitlines() if "│" in line)
+    assert "name-007 " in test and "/ 2048 MB" in memory
+    assert width(test) == width(memory) <= 80

@@ -10,7 +10,6 @@ from judge.reports.timing.wording import rough_duration
 from judge.timing.compliance import SAFE_SHARE
 from judge.timing.model import Growth
 
-_BAR = 20
 _ROWS, _COLUMNS = 12, 56
 _LEGEND = Text(
     "● fitted  ○ left out  ▲ stopped  · curve  ─ limit; logarithmic axes",
@@ -18,16 +17,16 @@ _LEGEND = Text(
 )
 
 
-def bar(best: float, worst: float, limit: float, scale: float) -> str:
+def bar(best: float, worst: float, limit: float, scale: float, length: int) -> str:
     """Solid up to the best run and shaded up to the worst, with a line at the limit."""
     colour = "green" if worst <= SAFE_SHARE * limit else "yellow" if best <= limit else "red"
-    solid, shaded = (min(round(_BAR * time / scale), _BAR) for time in (best, worst))
-    edge = max(round(_BAR * limit / scale), 1)
+    solid, shaded = (min(round(length * time / scale), length) for time in (best, worst))
+    edge = max(round(length * limit / scale), 1)
     cells = [style("█" if solid else "▏", fg=colour)] * max(solid, 1)
     cells += [style("▒", fg=colour)] * (shaded - len(cells))
     cells += [dim("·")] * (edge - len(cells))
     cells.insert(edge, "│")
-    return pad("".join(cells), _BAR + 1)
+    return pad("".join(cells), length + 1)
 
 
 def growth_plot(growth: Growth, limit: float, locale: Locale) -> list[str]:

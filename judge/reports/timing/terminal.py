@@ -1,11 +1,13 @@
 """Timings as the terminal shows them."""
 
+import unicodedata
+
 from click import style
 
 from judge.model.limits import format_duration, format_size
 from judge.model.text import Locale, Text
 from judge.model.verdict import Verdict
-from judge.reports.layout import bold, clip, dim, indented, labelled, table
+from judge.reports.layout import bold, clip, dim, indented, labelled, pad, table, width
 from judge.reports.terminal import (
     INPUT,
     NOTE,
@@ -20,7 +22,8 @@ from judge.timing.model import Advice, Compliance, Search, Timing
 from judge.timing.repeats import MOST_REPEATED
 
 _COLOURS = {Compliance.WITHIN: "green", Compliance.BORDERLINE: "yellow", Compliance.OVER: "red"}
-_LONGEST_NAME = 32
+_LONGEST_NAME, _LONGEST_BAR = 24, 20
+_ROOM = 73  # of 80 columns, less the indent, two gaps and the limit's line
 _WARNING = Text("warning", "경고")
 _MEMORY = Text("peak memory", "최대 메모리")
 _TEST_COLUMNS = (
@@ -29,7 +32,6 @@ _TEST_COLUMNS = (
     Text("best", "최소"),
     Text("median", "중앙값"),
     Text("worst", "최대"),
-    Text(),
     Text("of limit", "제한 대비"),
 )
 _GAP_COLUMNS = (
@@ -90,23 +92,28 @@ def _test_rows(timing: Timing, locale: Locale, verbose: bool) -> list[str]:
     )
     shown = timing.timed if verbose else ranked[: 1 if timing.expect else MOST_REPEATED]
     scale = max(limit, *(test.worst for test in shown))
-    rows = [[dim(column.pick(locale)) for column in _TEST_COLUMNS]]
-    rows += [
+    titles = [dim(column.pick(locale)) for column in _TEST_COLUMNS]
+    figures = table(
         [
-            clip(test.name, _LONGEST_NAME),
-            str(len(test.runs)),
-            *wording.figures(test),
-            bar(test.best, test.worst, limit, scale),
-            wording.share(test.worst, limit),
-        ]
-        for test in shown
-    ]
-    used = wording.share(timing.memory, memory)
-    gauge = bar(timing.memory, timing.memory, memory, memory)
-    rows.append([_MEMORY.pick(locale), "", "", "", format_size(timing.memory), gauge, used])
-    lines = table(rows, right=[1, 2, 3, 4, 6])
-    lines[-1] += dim(Text(f" of {format_size(memory)}", f" ({format_size(memory)})").pick(locale))
-    return lines
+            titles[:-1],
+            *([_short(it.name), str(len(it.runs)), *wording.figures(it)] for it in shown),
+        ],
+        right=range(1, 5),
+    )
+    label, used = _MEMORY.pick(locale), f"{format_size(timing.memory)} / {format_size(memory)}"
+    left = max(width(figures[0]), width(f"{label}  {used}"))
+    figures.append(label + pad(used, left - width(label), right=True))
+    shares = [wording.share(test.worst, limit) for test in shown]
+    shares = [titles[-1], *shares, wording.share(timing.memory, memory)]
+    length = min(_LONGEST_BAR, max(_ROOM - left - max(map(width, shares)), 1))
+    bars = [bar(test.best, test.worst, limit, scale, length) for test in shown]
+    bars = ["", *bars, bar(timing.memory, timing.memory, memory, memory, length)]
+    return table(list(zip(figures, bars, shares, strict=True)), right=[2])
+
+
+def _short(name: str) -> str:
+    """Tests in one folder differ at the end of their names."""
+    return clip(unicodedata.normalize("NFC", name)[::-1], _LONGEST_NAME)[::-1]
 
 
 def _search_lines(search: Search, locale: Locale) -> list[str]:
