@@ -16,15 +16,19 @@ from judge.grading.attempt import read_submission
 from judge.model.errors import InputError
 from judge.model.limits import parse_duration
 from judge.model.problem import Problem
+from judge.model.text import Text
 from judge.model.verdict import Verdict
 from judge.reports.timing.json_report import advice_json, machine_json, timing_json
 from judge.reports.timing.terminal import advice_lines, timing_lines
 from judge.timing.examiner import Examiner, Request
-from judge.timing.limit_check import advise, time_solutions
+from judge.timing.limit_check import advise, runnable_solutions, time_solutions
 from judge.timing.machine import describe_machine
 from judge.timing.model import Advice, Timing
 
 _SEARCH_SECONDS = 10.0
+_LEFT_OUT = Text(
+    " is not timed: its language is not set up", ": 언어가 설정되어 있지 않아 측정하지 않습니다"
+)
 
 
 @click.command()
@@ -92,7 +96,8 @@ def command(
         workshop = options.open_workshop(session, problem, console, time_limit)
         limits = workshop.problem.limits.overridden(time_limit, memory_limit)
         request = Request(limits, runs, grow, (seconds or _SEARCH_SECONDS) * search, seed)
-        for timing in _timings(Examiner(workshop, request, console.progress), files, language):
+        examiner = Examiner(workshop, request, console.progress)
+        for timing in _timings(examiner, files, language) if files else _own(examiner, console):
             try:
                 timing = _saved(problem, timing) if save else timing
             except InputError as error:  # the finding is still worth showing
@@ -107,10 +112,15 @@ def command(
 
 
 def _timings(examiner: Examiner, files: tuple[Path, ...], language: str | None) -> Iterator[Timing]:
-    if not files:
-        return time_solutions(examiner)
     named = [(read_submission(examiner.workshop, file, language), str(file)) for file in files]
     return (examiner.examine(source, name) for source, name in named)
+
+
+def _own(examiner: Examiner, console: Console) -> Iterator[Timing]:
+    solutions, left_out = runnable_solutions(examiner.workshop)
+    for solution in left_out:
+        console.warn((Text(solution.program.name) + _LEFT_OUT).pick(console.locale))
+    return time_solutions(examiner, solutions)
 
 
 def _saved(problem: Problem, timing: Timing) -> Timing:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from judge.grading.workshop import Workshop
 from judge.model.errors import InputError
 from judge.model.limits import Allowance, Limits
 from judge.model.problem import Problem, Solution
@@ -35,13 +36,22 @@ def declared_solutions(problem: Problem) -> list[Solution]:
     return found
 
 
-def time_solutions(examiner: Examiner) -> Iterator[Timing]:
+def runnable_solutions(workshop: Workshop) -> tuple[list[Solution], list[Solution]]:
+    """Those to time, and those to leave out, since a package may use any language."""
+    declared, problem = declared_solutions(workshop.problem), workshop.problem
+    left_out = [it for it in declared if problem.is_package and not workshop.can_run(it.program)]
+    if left_out == declared:
+        raise InputError(
+            f"none of the solutions of {problem.id} is in a language that is set up; name a FILE"
+        )
+    return [it for it in declared if it not in left_out], left_out
+
+
+def time_solutions(examiner: Examiner, solutions: Sequence[Solution]) -> Iterator[Timing]:
     """Slow solutions come last, and may run for as long as it takes to show the gap."""
     workshop, limits = examiner.workshop, examiner.request.limits
     needed = 0.0
-    for solution in declared_solutions(workshop.problem):
-        if workshop.problem.is_package and not workshop.can_run(solution.program):
-            continue  # a package may hold solutions in any language
+    for solution in solutions:
         source = workshop.source(solution.program)
         allowance, should_pass = source.language.allowance, solution.expect is Verdict.AC
         patience = (

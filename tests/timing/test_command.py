@@ -5,6 +5,7 @@ import re
 import pytest
 
 from judge.reports.layout import width
+from tests.support.packages import ECHO, TIMED, cases
 
 # The time is counted from the start of the process, so it does not depend on the machine.
 SPIN = """
@@ -164,6 +165,17 @@ def test_the_problems_own_limit(workspace):
     assert finished.results[0]["worst_ms"] < limit["recommended_ms"] < 1500
     assert limit["languages"][0]["fastest_failing"]["submission"] == "slow.py"
     assert "in place of 5 s" in (workspace.root / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_packages_solutions_in_other_languages_are_named(workspace):
+    files = cases("secret/1") | {"submissions/accepted/a.zig": ""}
+    workspace.problem(TIMED, files)
+    finished = workspace.judge("time", "p")
+    assert finished.status == 2 and "none of the solutions" in finished.stderr
+    workspace.problem(TIMED, files | {"submissions/accepted/b.py": ECHO})
+    finished = workspace.judge("time", "p", "--runs", 1, "--json")
+    assert [it["submission"] for it in finished.results] == ["submissions/accepted/b.py"]
+    assert "accepted/a.zig is not timed" in finished.stderr
 
 
 def test_names_stay_text_in_the_page(workspace):
