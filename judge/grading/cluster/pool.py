@@ -119,14 +119,16 @@ class ClusterPool:
             self._note_workers({})
 
     def _note_workers(self, threads: dict[str, int]) -> None:
-        for address in self._machines.keys() - threads.keys():
-            self._machines[address].lost = True
+        gone = [machine for address, machine in self._machines.items() if address not in threads]
+        if gone:
             self._last_loss = time.monotonic()
         # A new dict, since other threads are reading the old one.
         self._machines = {
             address: self._machines.get(address) or Machine(self._client, self._order, address, n)
             for address, n in threads.items()
         }
+        for machine in gone:  # only now, or its jobs could be given straight back to it
+            machine.lost = True
 
 
 def _connect(address: str) -> Client:
