@@ -54,7 +54,7 @@ def test_tests_come_in_the_formats_order_with_inherited_flags(read):
         ("", {".timelimit": "3\n"}, 3, None),
         ("", {"domjudge-problem.ini": b"probid='A'\r\ntimelimit='4.0'\r\n"}, 4, None),
         ("", {"domjudge-problem.ini": "timelimit =\nspecial_run=", ".timelimit": "3"}, 3, None),
-        ("", {"domjudge-problem.ini": "timelimit = 6 ; was 5\nspecial_run = run"}, 6, None),
+        ("", {"domjudge-problem.ini": "TimeLimit\xa0= 6 ; was 5\nspecial_run = run"}, 6, None),
     ],
 )
 def test_limits(read, text, files, time, rule):

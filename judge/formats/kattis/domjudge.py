@@ -8,7 +8,7 @@ from judge.model.limits import parse_duration
 
 INI = "domjudge-problem.ini"
 
-_SETTING = r"""(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^;\n]*))"""
+_SETTING = r"""(?m)^[^\S\n]*([\w-]+)[^\S\n]*=[^\S\n]*(?:"([^"]*)"|'([^']*)'|([^;\n]*))"""
 _USUAL_PROGRAMS = {"special_compare": "compare", "special_run": "run"}
 
 
@@ -19,7 +19,7 @@ class Extras(NamedTuple):
 
 def read_extras(package: Package, has_validator: bool) -> Extras:
     found = re.findall(_SETTING, package.text(package.root / INI))
-    settings = {key: value for key, *forms in found if (value := "".join(forms).strip())}
+    settings = {key.lower(): value for key, *forms in found if (value := "".join(forms).strip())}
     for key, usual in _USUAL_PROGRAMS.items():
         if not has_validator and settings.get(key, usual) != usual:
             package.refuse(
