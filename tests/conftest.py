@@ -5,6 +5,9 @@ import pytest
 
 from tests.support.workspace import Workspace
 
+# Without bytecode, each of the suite's many commands would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.fixture(scope="session")
 def cache_dir(tmp_path_factory):
