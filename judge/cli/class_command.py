@@ -16,10 +16,10 @@ from judge.classroom.run import ClassRun, Request, run_class
 from judge.cli import options
 from judge.cli.cluster import grading_pool
 from judge.cli.console import Console
+from judge.cli.searching import seconds_option
 from judge.cli.status import Status
 from judge.languages.table import LanguageTable
 from judge.model.errors import InputError
-from judge.model.limits import LONGEST_TIME
 from judge.model.result import Confinement
 from judge.model.text import Text
 from judge.reports.class_json import class_document
@@ -77,12 +77,9 @@ def _a_number(context: click.Context, option: click.Parameter, value: float | No
     help="Penalties, extensions and overrides, in place of adjustments.yaml in --out.",
 )
 @click.option("--audit", is_flag=True, help="Also search for inputs that submissions fail on.")
-@click.option(
-    "--audit-seconds",
-    metavar="N",
-    type=click.FloatRange(0, LONGEST_TIME, min_open=True),
-    callback=_a_number,
-    help=f"Audit, and search this long for each program; {AUDIT_SECONDS:g} by default.",
+@seconds_option(
+    f"Audit, and search this long for each program; {AUDIT_SECONDS:g} by default.",
+    name="--audit-seconds",
 )
 @click.option("--regrade", is_flag=True, help="Grade everything again, changed or not.")
 @click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")

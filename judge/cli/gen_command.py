@@ -6,11 +6,11 @@ import click
 
 from judge.cli import options
 from judge.cli.console import Console
-from judge.cli.seeds import new_seed, seed_option
+from judge.cli.saving import check_writable
+from judge.cli.searching import new_seed, seed_option
 from judge.cli.status import Status
-from judge.formats.catalog import find_problem, is_read_only
+from judge.formats.catalog import find_problem
 from judge.grading.workshop import Workshop
-from judge.model.errors import InputError
 from judge.model.problem import Problem
 from judge.model.text import Text, printable, printable_bytes
 from judge.search.generating import TestFiles, files_for, random_inputs, write_tests
@@ -38,7 +38,7 @@ def _fixed_values(
 
 @click.command()
 @options.problem_argument
-@seed_option
+@seed_option()
 @click.option(
     "--count",
     metavar="N",
@@ -71,11 +71,8 @@ def command(
         raise click.UsageError("only one input can be printed; with --count, add --out DIR")
     settings, console = invocation.start()
     problem = find_problem(problem_name, settings)
-    if out and is_read_only(problem, settings) and out.resolve().is_relative_to(problem.folder):
-        raise InputError(
-            f"{problem.id} is bundled, and is never written to; "
-            f"`judge new --from {problem.id}` makes a copy of your own"
-        )
+    if out and out.resolve().is_relative_to(problem.folder):
+        check_writable(problem, settings)
     if seed is None:
         seed = new_seed()
         console.remark(Text(f"seed {seed}", f"시드 {seed}").pick(console.locale))

@@ -6,31 +6,22 @@ import click
 from msgspec.structs import replace
 
 from judge.cli import options
-from judge.cli.seeds import new_seed, seed_option
+from judge.cli.saving import check_saveable
+from judge.cli.searching import new_seed, seconds_option, seed_option
 from judge.cli.status import Status
-from judge.formats.catalog import find_problem, is_read_only
+from judge.formats.catalog import find_problem
 from judge.grading.attempt import read_submission
-from judge.grading.workshop import Workshop
 from judge.model.errors import InputError, JudgeFault
-from judge.model.limits import parse_duration
-from judge.model.problem import Problem
 from judge.model.text import printable
 from judge.reports.stress import Finding, stress_json, stress_lines
 from judge.search.stress import Stress, StressResult
-from judge.settings import Settings
 
 
 @click.command()
 @options.problem_argument
 @options.files_argument
-@seed_option
-@click.option(
-    "--seconds",
-    metavar="N",
-    default="10",
-    callback=options.parsed_with(parse_duration),
-    help="How long to search, for each file. The default is 10.",
-)
+@seed_option()
+@seconds_option("How long to search, for each file. The default is 10.", "10")
 @click.option("--save", is_flag=True, help="Add each input that is found to the problem's tests.")
 @options.language_option
 @options.limit_options
@@ -50,12 +41,12 @@ def command(
     settings, console = invocation.start(files)
     problem = find_problem(problem_name, settings)
     if save:
-        _check_writable(problem, settings)
+        check_saveable(problem, settings)
     seed = new_seed() if seed is None else seed
     findings: list[Finding] = []
     unsaved = False
     with options.open_session(settings, console, files) as session:
-        workshop = Workshop(session, problem, console.progress)
+        workshop = options.open_workshop(session, problem, console, time_limit)
         limits = workshop.problem.limits.overridden(time_limit, memory_limit)
         stress = Stress(workshop, seed, written=True)
         for file, source in [(file, read_submission(workshop, file, language)) for file in files]:
@@ -80,13 +71,3 @@ def command(
     console.json({"results": [stress_json(finding, console.locale) for finding in findings]})
     status = options.status_of(finding.verdict for finding in findings if finding.verdict)
     return max(status, Status.BAD_INPUT) if unsaved else status
-
-
-def _check_writable(problem: Problem, settings: Settings) -> None:
-    if is_read_only(problem, settings):
-        raise InputError(
-            f"{problem.id} is bundled, so --save cannot add to it; "
-            f"`judge new --from {problem.id}` makes a copy of your own"
-        )
-    if not problem.file:
-        raise InputError(f"--save adds to a problem.yaml of ours, and {problem.id} has none")

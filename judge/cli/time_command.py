@@ -9,12 +9,11 @@ from msgspec.structs import replace
 from judge.cli import options
 from judge.cli.console import Console
 from judge.cli.saving import check_saveable
-from judge.cli.seeds import LARGEST_SEED
+from judge.cli.searching import FIXED_SEED, seconds_option, seed_option
 from judge.cli.status import Status
 from judge.formats.catalog import find_problem
 from judge.grading.attempt import read_submission
 from judge.model.errors import InputError
-from judge.model.limits import parse_duration
 from judge.model.problem import Problem
 from judge.model.text import Text
 from judge.model.verdict import Verdict
@@ -44,20 +43,9 @@ _LEFT_OUT = Text(
 @click.option("--strict", is_flag=True, help="Exit 1 on borderline too.")
 @click.option("--grow", metavar="VARIABLE", help="Scale this variable, and fit the growth.")
 @click.option("--search", is_flag=True, help="Look for an input that is slower than any test.")
-@click.option(
-    "--seconds",
-    metavar="N",
-    callback=options.parsed_with(parse_duration),
-    help="How long to search, for each file. The default is 10.",
-)
+@seconds_option("How long to search, for each file. The default is 10.")
 @click.option("--save", is_flag=True, help="Add what --search finds to the problem's tests.")
-@click.option(
-    "--seed",
-    metavar="S",
-    type=click.IntRange(0, LARGEST_SEED),
-    default=1,
-    help="For the inputs of --grow and --search. The default is 1.",
-)
+@seed_option("For the inputs of --grow and --search. The default is 1.", FIXED_SEED)
 @click.option("--html", type=options.NEW_FILE, help="Also write a page with plots to this file.")
 @click.option("-v", "--verbose", is_flag=True, help="List every test.")
 @options.language_option

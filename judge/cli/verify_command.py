@@ -7,12 +7,11 @@ from judge.authoring.findings import error
 from judge.authoring.mutation import Hunt
 from judge.authoring.verify import Verification, verify
 from judge.cli import options
-from judge.cli.seeds import LARGEST_SEED
+from judge.cli.saving import check_writable
+from judge.cli.searching import FIXED_SEED, seconds_option, seed_option
 from judge.cli.status import Status
-from judge.formats.catalog import find_problem, is_read_only, list_problems
+from judge.formats.catalog import find_problem, list_problems
 from judge.grading.workshop import Workshop
-from judge.model.errors import InputError
-from judge.model.limits import parse_duration
 from judge.model.problem import Problem
 from judge.reports.verification import verification_json, verification_lines
 from judge.settings import Settings
@@ -22,20 +21,8 @@ from judge.settings import Settings
 @click.argument("names", metavar="[PROBLEM]...", nargs=-1, shell_complete=options.complete_problem)
 @click.option("--mutate", is_flag=True, help="Also try the tests on slips in the Python solutions.")
 @click.option("--save", is_flag=True, help="Add the inputs that expose mutants to the tests.")
-@click.option(
-    "--seconds",
-    metavar="N",
-    default="3",
-    callback=options.parsed_with(parse_duration),
-    help="How long to search, for each mutant that the tests accept. The default is 3.",
-)
-@click.option(
-    "--seed",
-    metavar="S",
-    type=click.IntRange(0, LARGEST_SEED),
-    default=1,
-    help="The seed of that search. The default is 1.",
-)
+@seconds_option("How long to search, for each mutant that the tests accept. The default is 3.", "3")
+@seed_option("The seed of that search. The default is 1.", FIXED_SEED)
 @click.option("--fail-fast", is_flag=True, help="End each solution at its first failure.")
 @click.option("-v", "--verbose", is_flag=True, help="Name every test, and list every mutant.")
 @options.running_options
@@ -60,11 +47,7 @@ def command(
     chosen = [find_problem(name, settings) for name in names] or _every_problem(settings)
     problems = [it for it in chosen if isinstance(it, Problem)]
     for problem in problems if save else ():
-        if is_read_only(problem, settings):
-            raise InputError(
-                f"{problem.id} is bundled, so tests cannot be saved to it; "
-                f"copy it first with `judge new --from {problem.id}`"
-            )
+        check_writable(problem, settings)
 
     hunt = Hunt(seed, seconds, save) if mutate else None
     folders = [problem.folder for problem in problems]

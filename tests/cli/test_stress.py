@@ -1,3 +1,10 @@
+import pytest
+from msgspec.structs import replace
+
+from judge.cli.saving import check_saveable
+from judge.formats.catalog import read_problem
+from judge.model.errors import InputError
+from judge.settings import Settings
 from tests.support import subarray
 from tests.support.toolchains import needs
 
@@ -73,3 +80,13 @@ def test_a_bundled_problem_is_not_saved_to(workspace):
     done = workspace.judge("stress", "hide-and-seek", "a.py", "--save")
     assert (done.status, done.stdout) == (2, "")
     assert "judge new --from hide-and-seek" in done.stderr
+
+
+def test_a_dialogue_needs_no_reference_to_be_saved_to(workspace):
+    text = "interactor: {program: talk.py}\ntests: [{input: 1}]"
+    file = workspace.problem(text, {"talk.py": ""})
+    settings = Settings(root=workspace.root)
+    problem = read_problem(file, settings)
+    check_saveable(problem, settings)
+    with pytest.raises(InputError, match="needs a `reference`"):
+        check_saveable(replace(problem, interactor=None), settings)
