@@ -142,18 +142,3 @@ class Stress:
                 smaller.append(data)
         smaller.sort(key=len)
         return self._first(contender, smaller, deadline, progress)[2] or failure
-
-
-def find_counterexample(
-    workshop: Workshop,
-    source: Source,
-    *,
-    seed: int,
-    seconds: float,
-    tries: int | None = None,
-    limits: Limits | None = None,
-    progress: Progress = ignore_progress,
-) -> StressResult:
-    """For one program. See `Stress`."""
-    stress = Stress(workshop, seed)
-    return stress.search(source, seconds=seconds, tries=tries, limits=limits, progress=progress)

@@ -14,7 +14,7 @@ from judge.grading.workshop import Workshop
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 from judge.search import cases, duel
-from judge.search.stress import Stress, find_counterexample
+from judge.search.stress import Stress
 from judge.settings import load_settings
 from tests.support import subarray
 
@@ -55,7 +55,7 @@ def test_a_failure_that_needs_large_values_shrinks_to_its_edge(opened):
     program = subarray.RIGHT.replace("print(best)", "print((best + 32) % 64 - 32)")
     text = subarray.PROBLEM.replace("1e9", "20")
     with opened(text, program, subarray.FILES) as (workshop, source):
-        found = find_counterexample(workshop, source, seed=1, seconds=600, tries=60).counterexample
+        found = Stress(workshop, 1).search(source, seconds=600, tries=60).counterexample
         assert workshop.description.validate(found.input) is None
     assert (found.expected, found.output, found.minimal) == (b"32\n", b"-32\n", True)
 
