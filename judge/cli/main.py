@@ -11,6 +11,7 @@ from judge.cli.status import Status
 
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _RUN_PROGRAMS = {"grade", "run", "class", "gen", "stress", "time", "verify"}
+_FORGO_HEAD_START = {"--no-sandbox", "--runner", "--help", "-h"}
 
 
 class Interrupted(BaseException):
@@ -38,7 +39,8 @@ def main() -> None:
 def _run_command() -> int:
     with ExitStack() as cleanup:
         head_start = None
-        if _RUN_PROGRAMS.intersection(sys.argv[1:2]):
+        words = [argument.partition("=")[0] for argument in sys.argv[1:]]
+        if _RUN_PROGRAMS.intersection(words[:1]) and _FORGO_HEAD_START.isdisjoint(words):
             from judge.sandbox.startup import HeadStart
 
             head_start = HeadStart()

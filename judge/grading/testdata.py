@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 import time
 from contextlib import suppress
@@ -13,6 +14,8 @@ from judge.formats.links import is_ignored
 from judge.model.errors import InputError
 
 _BLOCK = 1 << 18
+_SMALL = 1 << 13
+_PLAIN = re.compile(rb"[\t\n -~]*\n")
 _LARGE = 4 << 20
 _SETTLING_SECONDS = 3
 
@@ -85,6 +88,10 @@ def _hold(cache: Cache, content: bytes | Path, copy: bool) -> Digest:
     if isinstance(content, bytes):
         return cache.hold(content)
     try:
+        with open(content, "rb") as file:
+            start = file.read(_SMALL)
+        if len(start) < _SMALL and _PLAIN.fullmatch(start):  # as most are, and one read will do
+            return cache.hold(start)
         if not _is_clean(content):
             return _hold_cleaned(cache, content)
         if copy:

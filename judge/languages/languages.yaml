@@ -212,7 +212,7 @@ go:
     copy: go-cache
   main: '\bfunc\s+main\s*\('
   crash: '(?m)^(?:panic|fatal error): (.+)'
-  crash_line: '(?m)^[ \t].*/[01]/work/(\S+\.go):(\d+)'
+  crash_line: '(?m)^[ \t].*/\d/work/(\S+\.go):(\d+)'
   out_of_memory: 'out of memory|cannot allocate memory'
   self_test: |
     package main

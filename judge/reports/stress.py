@@ -102,7 +102,7 @@ def stress_json(finding: Finding, locale: Locale) -> json_report.Json:
         "tried": result.tried,
         "exhausted": result.exhausted,
         "counterexample": counterexample_json(found, locale) if found else None,
-        "saved": finding.saved,
+        "saved_as": finding.saved,
     }
 
 

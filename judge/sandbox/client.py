@@ -1,6 +1,5 @@
 """The grader's handle on one launcher process."""
 
-import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -25,13 +24,13 @@ class Sandbox:
     """
 
     def __init__(self, guards: Guards, head_start: startup.HeadStart | None = None) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="classjudge-")).resolve()
+        self.folder: Path | None = None  # known once the launcher has spoken
         self._confinement: Confinement | None = None
         self._sending = threading.Lock()
-        self.process = (head_start and head_start.take()) or startup.start_launcher()
+        early = head_start.take() if head_start and guards == Guards() else None
+        self.process = early or startup.start_launcher(guards)
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
-        self._send((str(self.folder), guards))
 
     @property
     def confinement(self) -> Confinement:
@@ -55,7 +54,7 @@ class Sandbox:
         with suppress(ValueError), self._replies:  # it may have been closed before
             self._replies.read()  # ends when every process of the launcher has
         self.process.wait()
-        if self.folder.exists():  # the launcher was killed before it could tidy up
+        if self.folder and self.folder.exists():  # the launcher was killed before it tidied up
             from judge.sandbox.portable import end_orphans
 
             end_orphans(self.folder)
@@ -63,6 +62,7 @@ class Sandbox:
 
     def _await_greeting(self) -> Confinement:
         if self._confinement is None:
+            self.folder = Path(self._receive())
             self._confinement = self._receive()
         return self._confinement
 

@@ -56,7 +56,8 @@ class Host(Protocol):
     def reach(self, path: str) -> str:
         """The name by which the launcher opens one of the grader's paths."""
 
-    def scratch(self, side: int) -> Scratch: ...
+    def scratch(self, slot: int) -> Scratch:
+        """Slot 0 is for a run by itself, and 1 and 2 are for connected ones."""
 
     def start(self, run: Run, streams: Streams, scratch: Scratch) -> Child: ...
 

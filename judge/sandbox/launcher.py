@@ -2,20 +2,24 @@
 
 import os
 import sys
+import tempfile
 from contextlib import suppress
 
 from judge.sandbox import wire
 from judge.sandbox.host import Abandoned, Host
 from judge.sandbox.scratch import remove_tree
-from judge.sandbox.spec import Reply
+from judge.sandbox.spec import Guards, Reply
 from judge.sandbox.supervisor import supervise
 
 
 def main() -> None:
     if not (orders := wire.receive(sys.stdin.buffer)):
         return
-    folder, guards = orders
+    guards = orders[0] or Guards()
+    folder = os.path.realpath(tempfile.mkdtemp(prefix="classjudge-"))
     try:
+        with suppress(BrokenPipeError):
+            wire.send(sys.stdout.buffer, folder)
         if sys.platform == "linux" and not guards.portable and _has_pidfd():
             from judge.sandbox.linux.keeper import keep
 

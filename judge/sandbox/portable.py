@@ -41,8 +41,8 @@ class PortableHost:
     def reach(self, path: str) -> str:
         return path
 
-    def scratch(self, side: int) -> Scratch:
-        return Scratch(os.path.join(self.folder, str(side)))
+    def scratch(self, slot: int) -> Scratch:
+        return Scratch(os.path.join(self.folder, str(slot)))
 
     def start(self, run: Run, streams: Streams, scratch: Scratch) -> Child:
         return _PortableChild(run, streams, scratch, self._woken)

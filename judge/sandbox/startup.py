@@ -3,14 +3,21 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from judge.sandbox import wire
+
+if TYPE_CHECKING:
+    from judge.sandbox.spec import Guards
 
 _BOOT = "import sys; sys.path += sys.argv[1:]; from judge.sandbox.launcher import main; main()"
 
 
-def start_launcher() -> "subprocess.Popen[bytes]":
-    """It does nothing until a Sandbox sends it its orders."""
-    return subprocess.Popen(
+def start_launcher(guards: "Guards | None" = None) -> "subprocess.Popen[bytes]":
+    """With no guards named, it takes all that there are."""
+    process = subprocess.Popen(
         [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, *_package_roots()],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -19,10 +26,14 @@ def start_launcher() -> "subprocess.Popen[bytes]":
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+    assert process.stdin
+    with suppress(OSError):  # a dead launcher shows on reading
+        wire.send(process.stdin, (guards,))
+    return process
 
 
 class HeadStart:
-    """A launcher that boots on another core while the grader is still importing."""
+    """A fully guarded launcher that boots on another core while the grader is still importing."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = start_launcher()
@@ -33,7 +44,6 @@ class HeadStart:
 
     def discard(self) -> None:
         if process := self.take():
-            process.kill()
             process.communicate()
 
 

@@ -92,7 +92,7 @@ class _Watch:
         self._host, self._run, self._side, self._relay = host, run, side, relay
         self._ended: Ended | None = None
         self.meter = Meter()
-        self._scratch = host.scratch(side)
+        self._scratch = host.scratch(side + 1 if relay else 0)
         cleanup.callback(self._scratch.wipe)
         for name, source in run.files.items():
             self._scratch.stage(name, host.reach(source))

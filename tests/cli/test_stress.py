@@ -23,7 +23,7 @@ def test_maximum_subarray_ends_at_one_negative_value_and_is_saved(workspace):
     [result] = done.results
     expected = {"input": "1\n-1\n", "expected": "-1\n", "output": "0\n", "verdict": "WA"}
     assert result["counterexample"].items() >= expected.items()
-    assert (done.status, result["seed"], result["saved"]) == (1, 3, "stress-1")
+    assert (done.status, result["seed"], result["saved_as"]) == (1, 3, "stress-1")
     assert file.read_text() == before + '  - {name: stress-1, input: "1\\n-1\\n"}\n'
     assert workspace.grade("a.py", subarray.ALLOWS_EMPTY)["verdict"] == "WA"
 

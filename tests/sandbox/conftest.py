@@ -33,8 +33,6 @@ class Bench:
         with pytest.MonkeyPatch.context() as patch:
             if self.user != os.geteuid():
                 patch.setattr(startup, "_BOOT", DROP_ROOT)
-                home = self.own(Path(tempfile.mkdtemp(dir=self.folder)))
-                patch.setattr(tempfile, "mkdtemp", lambda prefix: home)
             self.sandbox = client.Sandbox(guards)
         self.probe = Path(shutil.copy(probe, self.folder))
 

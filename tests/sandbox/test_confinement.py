@@ -104,6 +104,7 @@ def test_namespaces_give_a_private_tmp_and_shared_memory(benches, unprivileged):
     bench = benches(Guards(), unprivileged)
     assert "namespaces" in bench.sandbox.confinement.layers
     assert bench.run("shared-folders").succeeded
+    assert not any(it.succeeded for it in bench.sandbox.run(*[bench.spec("shared-folders")] * 2))
 
 
 def test_the_portable_path_imports_nothing_of_linux():

@@ -23,6 +23,7 @@ class ProblemFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = Path(os.path.realpath(path))
+        self._inner_folders: set[str] = set()  # resolving is slow, and tests share folders
 
     def file(self, field: Field) -> Path | None:
         path = self._existing(field)
@@ -63,7 +64,7 @@ class ProblemFolder:
                 f"no input file matches {quote(pattern)}; "
                 "write a pattern from the problem's folder, like data/*.in"
             )
-        found.sort(key=lambda path: natural_order(path.relative_to(self.path).as_posix()))
+        found.sort(key=lambda path: natural_order(self.shown(path)))
         return found if all(self._holds(path, field) for path in found) else []
 
     def answer_beside(self, test: Path, field: Field) -> Path | None:
@@ -76,10 +77,10 @@ class ProblemFolder:
         return answers[0] if answers else None
 
     def shown(self, path: Path) -> str:
-        return path.relative_to(self.path).as_posix()
+        return path.as_posix().removeprefix(self.path.as_posix()).lstrip("/") or "."
 
     def _is_input(self, path: Path) -> bool:
-        hidden = any(part.startswith(".") for part in path.relative_to(self.path).parts)
+        hidden = any(part.startswith(".") for part in self.shown(path).split("/"))
         return not hidden and path.suffix not in ANSWER_SUFFIXES and not os.path.isdir(path)
 
     def _program_at(self, field: Field, language: str | None) -> Program | None:
@@ -114,15 +115,20 @@ class ProblemFolder:
         return text
 
     def _holds(self, path: Path, field: Field) -> bool:
+        folder, is_link = os.path.dirname(path), os.path.islink(path)
+        if folder in self._inner_folders and not is_link:
+            return True
         if not Path(os.path.realpath(path)).is_relative_to(self.path):
             field.complain(
                 f"{self.shown(path)} is a link that leads out of the problem's folder; "
                 "copy the file there"
             )
             return False
-        if os.path.islink(path) and not os.path.exists(path):
+        if is_link and not os.path.exists(path):
             field.complain(f"{self.shown(path)} is a link to nothing; replace it with the file")
             return False
+        if Path(os.path.realpath(folder)).is_relative_to(self.path):
+            self._inner_folders.add(folder)
         return True
 
 

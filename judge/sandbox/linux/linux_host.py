@@ -32,8 +32,8 @@ class LinuxHost:
         self.confinement = self._confiner.describe()
         self.folder = self.reach(folder)
         self._scratches = [
-            namespaces.scratch(side) if in_namespaces else Scratch(f"{folder}/{side}")
-            for side in (0, 1)
+            namespaces.scratch(slot) if in_namespaces else Scratch(f"{folder}/{slot}")
+            for slot in range(3)
         ]
 
     def next_request(self) -> Sequence[Run] | None:
@@ -43,8 +43,8 @@ class LinuxHost:
     def reach(self, path: str) -> str:
         return namespaces.outer(path) if self._in_namespaces else path
 
-    def scratch(self, side: int) -> Scratch:
-        return self._scratches[side]
+    def scratch(self, slot: int) -> Scratch:
+        return self._scratches[slot]
 
     def start(self, run: Run, streams: Streams, scratch: Scratch) -> Child:
         if self._in_namespaces:

@@ -42,9 +42,9 @@ def arrange_mounts() -> None:
         _mount(f"{_BASE}/{name}", folder, flags=_BIND)
 
 
-def scratch(side: int) -> Scratch:
-    """Of two connected runs, only the first gets the private /tmp."""
-    return Scratch(f"{_BASE}/{side}", shared=() if side else tuple(_PRIVATE))
+def scratch(slot: int) -> Scratch:
+    """Connected runs do not get the private /tmp, where one could remove the other's links."""
+    return Scratch(f"{_BASE}/{slot}", shared=() if slot else tuple(_PRIVATE))
 
 
 def outer(path: str) -> str:
