@@ -173,6 +173,7 @@ class Builder:
             keep=str(keep),
             readable=(*toolchain.readable, *([str(warm)] if warm else [])),
             hidden=(*toolchain.hidden, *self.hidden),
+            measured=False,
         )
         [outcome] = sandbox.run(run)
         with stdout.open("rb") as file:

@@ -34,6 +34,7 @@ class Child(Protocol):
     started: float  # by time.monotonic
     reaped_cpu: float  # of orphans that have ended
     over_task_limit: bool
+    may_have_forked: bool  # until it has, the kernel's final figures tell all
 
     def members(self) -> list[psutil.Process]:
         """Its processes, parents first."""
@@ -62,4 +63,4 @@ class Host(Protocol):
     def start(self, run: Run, streams: Streams, scratch: Scratch) -> Child: ...
 
     def wait(self, children: Sequence[Child], seconds: float) -> None:
-        """Return when a child ends or the time is up. Raises Abandoned."""
+        """Return when a child ends or first forks, or the time is up. Raises Abandoned."""

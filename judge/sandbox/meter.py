@@ -6,7 +6,9 @@ import psutil
 
 
 class Meter:
-    def __init__(self) -> None:
+    def __init__(self, floor: int) -> None:
+        """Memory that several processes hold is slow to add up, and ignored below ``floor``."""
+        self._floor = floor
         self.cpu = 0.0
         self.memory = 0  # the peak so far
         self.tasks = 0
@@ -27,7 +29,8 @@ class Meter:
         self.memory = max([self.memory, *resident])
 
         # Two samples must agree, since a child shows its parent's memory until it execs.
-        combined = _combined_memory(members) if sum(resident) > self.memory else 0
+        may_matter = sum(resident) > max(self.memory, self._floor)
+        combined = _combined_memory(members) if may_matter else 0
         self.memory = max(self.memory, min(combined, self._last_combined))
         self._last_combined = combined
 

@@ -68,6 +68,7 @@ class _PortableChild:
     ) -> None:
         self.reaped_cpu = 0.0
         self.over_task_limit = False
+        self.may_have_forked = True
         self._inherited_memory = psutil.Process().memory_info().rss + 4 * MB
         self._popen = subprocess.Popen(
             run.argv,

@@ -32,14 +32,16 @@ class Scratch:
             shutil.copyfile(source, target)
             os.chmod(target, 0o755)  # it may be a build script
 
-    def exceeds(self, limit: int, holders: Iterable[int] = ()) -> bool:
-        """``holders`` are processes that may keep deleted files open."""
+    def room(self, limit: int, holders: Iterable[int]) -> int:
+        """Negative past the limit. ``holders`` are processes that may keep deleted files open."""
         sizes = (_cost(entry) for folder in self.writable for entry in _walk(folder))
         try:
-            used = itertools.accumulate(itertools.chain(sizes, _deleted_sizes(holders)))
-            return any(total > limit for total in used)
+            for size in itertools.chain(sizes, _deleted_sizes(holders)):
+                if (limit := limit - size) < 0:
+                    break
         except OSError:  # nested too deeply to measure
-            return True
+            return -1
+        return limit
 
     def collect(self, target: str) -> None:
         """Copy out the regular files. A link could lead anywhere, and is left behind."""

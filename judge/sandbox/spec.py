@@ -50,6 +50,7 @@ class Run(Struct, frozen=True, kw_only=True, omit_defaults=True):
     keep: str | None = None  # a folder for the files left there, but for copied-in folders
     readable: tuple[str, ...] = ()  # beside the system's own programs and libraries
     hidden: tuple[str, ...] = ()  # unreadable even where they lie inside something readable
+    measured: bool = True  # False if only the limits matter, and nobody reads the figures
     # Makes the second of two connected runs a referee. Unless it ends with one of these
     # statuses, the first is dismissed.
     accepting: tuple[int, ...] = ()

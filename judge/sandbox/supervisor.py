@@ -15,6 +15,9 @@ from judge.sandbox.relay import Relay
 from judge.sandbox.spec import Ending, Outcome, Run
 
 SAMPLE_SECONDS = 0.01
+LONGEST_PAUSE = 0.05
+FILL_RATE = 2 << 30  # bytes of fresh memory or file that one thread can take in a second
+CORES = os.cpu_count() or 1
 # CPU time advances in ticks of 10 ms, so idleness is judged over a longer window.
 IDLE_WINDOW = 0.2
 BUSY_CPU = 0.015
@@ -45,7 +48,7 @@ def _watch_to_the_end(
     outcomes: dict[_Watch, Outcome] = {}
     idleness = _Idleness()
     while running := [watch for watch in watches if watch not in outcomes]:
-        host.wait([watch.child for watch in running], SAMPLE_SECONDS)
+        host.wait([watch.child for watch in running], running[0].pause())
         for watch in running:
             overrun = None
             if watch.child.has_ended() or (overrun := watch.sample(idleness.seconds)):
@@ -91,7 +94,8 @@ class _Watch:
     ) -> None:
         self._host, self._run, self._side, self._relay = host, run, side, relay
         self._ended: Ended | None = None
-        self.meter = Meter()
+        self.meter = Meter(floor=0 if run.measured else run.limits.memory)
+        self._scratch_room = run.limits.scratch
         self._scratch = host.scratch(side + 1 if relay else 0)
         cleanup.callback(self._scratch.wipe)
         for name, source in run.files.items():
@@ -108,6 +112,15 @@ class _Watch:
         streams = Streams(stdin, self._stdout, self._stderr.fileno())
         self.child = host.start(run, streams, self._scratch)
         cleanup.callback(self._finish)
+
+    def pause(self) -> float:
+        """Until the next sample. If samples add nothing to the figures, they wait for a limit."""
+        if self._relay or (self._run.measured and self.child.may_have_forked):
+            return SAMPLE_SECONDS
+        limits, meter = self._run.limits, self.meter
+        room = min(limits.memory - meter.memory, self._scratch_room)
+        soonest = min(limits.cpu - meter.cpu, room / FILL_RATE) / min(meter.tasks or 1, CORES)
+        return min(max(soonest, SAMPLE_SECONDS), LONGEST_PAUSE)
 
     def sample(self, idle: float) -> Ending | None:
         """Measure the live program, and name the limit that it has passed, if any."""
@@ -152,7 +165,8 @@ class _Watch:
         printed = self._relay.written[self._side] if self._relay else _size(self._stdout)
         if max(printed, _size(self._stderr.fileno())) > limits.output:
             return Ending.OUTPUT
-        if self._scratch.exceeds(limits.scratch, pids):
+        self._scratch_room = self._scratch.room(limits.scratch, pids)
+        if self._scratch_room < 0:
             return Ending.SCRATCH
         return Ending.CPU if cpu > limits.cpu else None
 

@@ -87,6 +87,12 @@ def test_children_add_up_but_shared_pages_count_once(bench):
     assert bench.run("two-share", 40, limits={"memory": 64 * MB}).succeeded
 
 
+def test_an_unmeasured_run_is_still_held_to_its_limits(bench):
+    joint = bench.run("two-fill", 40, limits={"memory": 64 * MB}, measured=False)
+    assert joint.ending is Ending.MEMORY
+    assert bench.run("two-spin", 5000, limits={"cpu": 0.2}, measured=False).ending is Ending.CPU
+
+
 def test_the_graders_own_memory_is_not_counted(benches, runner):
     ballast = b"x" * (300 * MB)
     assert benches(*runner, fresh=True).run("exit", 0).memory < 3 * MB < len(ballast)

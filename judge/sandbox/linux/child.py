@@ -32,7 +32,7 @@ class LinuxChild:
         self.over_task_limit = False
         self._tmp, self._running, self._task_limit = tmp, running, limits.tasks
         self._tasks_at_most = 1
-        self._may_have_forked = held.gate is None
+        self.may_have_forked = held.gate is None
         self._processes: dict[int, psutil.Process] = {}
         self._status: int | None = None
         self._peak = 0
@@ -96,7 +96,7 @@ class LinuxChild:
             return
         self._tasks_at_most += 1
         if call.name != "clone" or not call.arguments[0] & _CLONE_THREAD:
-            self._may_have_forked = True
+            self.may_have_forked = True
         gate.allow(call)
 
     def _owns(self, target: int) -> bool:
@@ -107,18 +107,18 @@ class LinuxChild:
         return [task for pid in self._pids() for task in proc.threads_of(pid)]
 
     def _pids(self) -> list[int]:
-        return proc.with_descendants(self._adopted()) if self._may_have_forked else [self.pid]
+        return proc.with_descendants(self._adopted()) if self.may_have_forked else [self.pid]
 
     def _adopted(self) -> list[int]:
         """The launcher's children that are this run's. Strays count against the first run."""
-        if not self._may_have_forked:
+        if not self.may_have_forked:
             return [self.pid] if self._status is None else []
         return [pid for pid in proc.children_of(os.getpid()) if self._owner(pid) is self]
 
     def _owner(self, pid: int) -> "LinuxChild":
         session = os.getsid(pid)
         owners = (run for run in self._running if pid == run.pid or session == run.session)
-        return next(owners, next(run for run in self._running if run._may_have_forked))
+        return next(owners, next(run for run in self._running if run.may_have_forked))
 
     def _reap_ended_orphans(self) -> None:
         for pid in self._adopted():

@@ -76,7 +76,11 @@ class LinuxHost:
                     raise Abandoned
                 if descriptor not in gates:
                     return
-                if events & select.POLLIN:
-                    gates[descriptor].answer_gate()
-                else:  # its last process is exiting
+                if not events & select.POLLIN:  # its last process is exiting
                     poller.unregister(descriptor)
+                    continue
+                child = gates[descriptor]
+                had_forked = child.may_have_forked
+                child.answer_gate()
+                if child.may_have_forked and not had_forked:
+                    return
