@@ -119,13 +119,16 @@ class Builder:
         if not warmup or not self._gains_from(warmup, source):
             return None
         key = key_of("warmup", language, self.toolchain(language))
-        lock = self._lock(key)
-        # Where builds can do without it, they do not wait for it.
-        if key in self._folders or not lock.acquire(blocking=not warmup.after):
-            return self._folders.get(key)
-        try:
+        with self._lock(key):
             if found := self._find(key):
                 return found
+        lock = self._lock(key_of("making", key))
+        # Where builds can do without it, they do not wait for it to be made.
+        if not lock.acquire(blocking=not warmup.after):
+            return None
+        try:
+            if key in self._folders:
+                return self._folders[key]
             wanted = self.cache.recall(key, int) or 0
             self.cache.remember(key, wanted + 1)
             if wanted < warmup.after:
