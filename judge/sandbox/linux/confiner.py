@@ -10,7 +10,7 @@ from judge.model.result import Confinement
 from judge.sandbox import gaps
 from judge.sandbox.linux import landlock, seccomp
 from judge.sandbox.linux.gate import Gate
-from judge.sandbox.linux.libc import drop_privileges
+from judge.sandbox.linux.libc import drop_privileges, forbid_new_privileges
 from judge.sandbox.linux.syscalls import ARCHITECTURES
 from judge.sandbox.spec import Guards
 
@@ -30,16 +30,20 @@ class Confiner:
             probe.start()
             probe.join()
 
-    def confine_thread(self, ruleset: int | None) -> Gate | None:
-        """Any failure here fails the run: a guard that was reported is never skipped."""
+    def filter_thread(self) -> Gate | None:
+        """The first step. A failure in either fails the run: a reported guard is never skipped."""
+        if not self._filter or not self._architecture:
+            return None
+        forbid_new_privileges()
+        listener = seccomp.restrict_thread(self._architecture, self._filter, self._filter_flags)
+        return Gate(listener, self._architecture) if self._filter_flags else None
+
+    def restrict_thread(self, ruleset: int | None) -> None:
+        """The second step. Until then the thread keeps the privileges that shield it from runs."""
         if ruleset is not None or self._filter or self._in_namespaces:
             drop_privileges()
         if ruleset is not None:
             landlock.restrict_thread(ruleset)
-        if not self._filter or not self._architecture:
-            return None
-        listener = seccomp.restrict_thread(self._architecture, self._filter, self._filter_flags)
-        return Gate(listener, self._architecture) if self._filter_flags else None
 
     def describe(self) -> Confinement:
         files, calls, spaces = self.landlock_abi > 0, bool(self._filter), self._in_namespaces

@@ -36,9 +36,13 @@ def adopt_orphans() -> None:
     _switch_on(_PR_SET_CHILD_SUBREAPER)
 
 
+def forbid_new_privileges() -> None:
+    _switch_on(_PR_SET_NO_NEW_PRIVS)
+
+
 def drop_privileges() -> None:
     """For the calling thread and its children only. Root cannot regain them by exec."""
-    _switch_on(_PR_SET_NO_NEW_PRIVS)
+    forbid_new_privileges()
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
     checked(libc.capset(header, (ctypes.c_uint32 * 6)()))
 

@@ -14,7 +14,7 @@ from judge.sandbox.linux.child import LinuxChild
 from judge.sandbox.linux.confiner import Confiner
 from judge.sandbox.linux.file_rules import FileRules
 from judge.sandbox.linux.libc import adopt_orphans
-from judge.sandbox.linux.spawning import start_held
+from judge.sandbox.linux.spawning import Usher
 from judge.sandbox.process_setup import environment
 from judge.sandbox.scratch import Scratch
 from judge.sandbox.spec import Guards, Run
@@ -27,6 +27,7 @@ class LinuxHost:
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self._in_namespaces = in_namespaces
         self._confiner = Confiner(guards, in_namespaces)
+        self._usher: Usher | None = None
         self._files = FileRules()
         self._running: list[LinuxChild] = []
         self.confinement = self._confiner.describe()
@@ -57,13 +58,15 @@ class LinuxHost:
             )
         try:
             variables = environment(run, scratch)
-            held = start_held(self._confiner, ruleset, run.argv, variables, scratch.work, streams)
+            usher, self._usher = self._usher or Usher(self._confiner), None
+            held = usher.start_held(ruleset, run.argv, variables, scratch.work, streams)
         finally:
             if ruleset is not None:
                 os.close(ruleset)
         return LinuxChild(held, run.limits, scratch.tmp, self._running)
 
     def wait(self, children: Sequence[Child], seconds: float) -> None:
+        self._usher = self._usher or Usher(self._confiner)  # while there is nothing else to do
         gates = {child.gate.listener: child for child in self._running if child.gate}
         grader = sys.stdin.fileno()
         poller = select.poll()

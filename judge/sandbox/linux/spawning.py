@@ -12,7 +12,7 @@ import select
 import signal
 import socket
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from judge.sandbox.host import Streams
@@ -32,43 +32,57 @@ class Held(NamedTuple):
     line: socket.socket  # a newline sent here lets the program go
 
 
-def start_held(
-    confiner: Confiner,
-    ruleset: int | None,
-    argv: Sequence[str],
-    environment: dict[str, str],
-    folder: str,
-    streams: Streams,
-) -> Held:
-    line, far_end = socket.socketpair()
-    line.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # the kernel says who is calling
-    gates: queue.SimpleQueue[Gate | None] = queue.SimpleQueue()
-    results: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
+class Usher:
+    """One run's throw-away thread. It takes its seccomp filter, which is slow, ahead of the run."""
 
-    def confine_and_spawn() -> None:
-        try:
-            gates.put(confiner.confine_thread(ruleset))
-            shell = ["/bin/sh", "-c", _HOLD, folder, *argv]
-            results.put(spawn(shell, environment, [*streams, far_end.fileno()]))
-        except Exception as error:
-            results.put(error)
-            gates.put(None)
-        finally:
+    def __init__(self, confiner: Confiner) -> None:
+        self._confiner = confiner
+        self._gates: queue.SimpleQueue[Gate | None] = queue.SimpleQueue()
+        self._orders: queue.SimpleQueue[Callable[[], int]] = queue.SimpleQueue()
+        self._results: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
+        _thread.start_new_thread(self._serve, ())  # threading's handshakes would cost 5% of a run
+
+    def start_held(
+        self,
+        ruleset: int | None,
+        argv: Sequence[str],
+        environment: dict[str, str],
+        folder: str,
+        streams: Streams,
+    ) -> Held:
+        line, far_end = socket.socketpair()
+        line.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # the kernel says who is calling
+
+        def confine_and_spawn() -> int:
+            with far_end:
+                self._confiner.restrict_thread(ruleset)
+                shell = ["/bin/sh", "-c", _HOLD, folder, *argv]
+                return spawn(shell, environment, [*streams, far_end.fileno()])
+
+        gate = self._gates.get()
+        if self._results.empty():
+            self._orders.put(confine_and_spawn)
+        else:  # the filter was refused
             far_end.close()
+        pid = _await_caller(line, gate)
+        shell = self._results.get()
+        if isinstance(shell, int):
+            os.kill(shell, signal.SIGKILL)
+            os.waitpid(shell, 0)
+            if pid:
+                return Held(pid, shell, gate, line)
+        line.close()
+        if gate:
+            os.close(gate.listener)
+        raise OSError(f"{argv[0]} cannot be executed" if isinstance(shell, int) else str(shell))
 
-    _thread.start_new_thread(confine_and_spawn, ())  # threading's handshakes would cost 5% of a run
-    gate = gates.get()
-    pid = _await_caller(line, gate)
-    shell = results.get()
-    if isinstance(shell, int):
-        os.kill(shell, signal.SIGKILL)
-        os.waitpid(shell, 0)
-        if pid:
-            return Held(pid, shell, gate, line)
-    line.close()
-    if gate:
-        os.close(gate.listener)
-    raise OSError(f"{argv[0]} cannot be executed" if isinstance(shell, int) else str(shell))
+    def _serve(self) -> None:
+        try:
+            self._gates.put(self._confiner.filter_thread())
+            self._results.put(self._orders.get()())
+        except Exception as error:
+            self._results.put(error)
+            self._gates.put(None)
 
 
 def _await_caller(line: socket.socket, gate: Gate | None) -> int | None:
