@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from judge.grading.cluster.addresses import is_private_channel
+from judge.model.errors import InputError
 from tests.support.toolchains import needs
 
 CHECKER = "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())"
@@ -52,10 +53,6 @@ def test_the_marks_equal_a_local_runs_even_when_a_worker_is_killed(course, start
     def files():
         return {path: path.stat().st_ino for path in cluster.folder.glob("first/v1/data/*")}
 
-    def is_at_work(worker):
-        with suppress(psutil.Error):
-            return any("main.py" in " ".join(it.cmdline()) for it in living(worker))
-
     sent = files()
     grading = course.start(*options, "--out", "shaken")
     cluster.wait_for(lambda: is_at_work(workers["second"]))
@@ -63,9 +60,47 @@ def test_the_marks_equal_a_local_runs_even_when_a_worker_is_killed(course, start
     output, errors = grading.communicate(timeout=300)
     assert grading.returncode == 0, errors
     assert marks(json.loads(output)["results"]) == marks(local)
+    feedback = [page.read_text() for page in course.root.glob("shaken/feedback/*.html")]
+    assert feedback
+    assert not any("(first)" in page for page in feedback)
     assert sent
     assert sent.items() <= files().items()  # nothing that it had was sent again
     assert not living(workers["first"])
+
+
+def shorten(workspace, module, **seconds):
+    """Sets a module's waiting times in the commands that follow."""
+    hook = f"import judge.grading.cluster.{module} as it\nvars(it).update({seconds})"
+    workspace.environment["PYTHONPATH"] = str(workspace.write("hook/sitecustomize.py", hook).parent)
+
+
+def test_a_poll_that_ends_as_the_result_arrives_loses_nothing(course, start_cluster):
+    local = course.judge("class", "--json", "--out", "local").results
+    cluster = start_cluster()
+    cluster.add_workers(only={})
+    shorten(course, "machine", POLL_SECONDS=0.005)
+    shared = course.judge("class", "--json", "--cluster", cluster.address).results
+    assert marks(shared) == marks(local)
+
+
+def test_a_late_worker_is_awaited_and_a_lost_scheduler_is_named(course, start_cluster):
+    cluster = start_cluster()
+    shorten(course, "connection", FIRST_WORKER_SECONDS=120)
+    grading = course.start("class", "--json", "--cluster", cluster.address)
+    cluster.wait_for(lambda: "Receive client connection" in cluster.log("scheduler"))
+    [worker] = cluster.add_workers(late={}).values()
+    cluster.wait_for(lambda: is_at_work(worker))
+    cluster.scheduler.kill()
+    output, errors = grading.communicate(timeout=300)
+    assert grading.returncode == 3
+    faults = {it["message"] for it in json.loads(output)["results"] if it["verdict"] == "JE"}
+    assert faults == {"the connection to the cluster's scheduler was lost"}
+    assert "distributed" not in errors
+
+
+def is_at_work(worker):
+    with suppress(psutil.Error):
+        return any("main.py" in " ".join(it.cmdline()) for it in living(worker))
 
 
 def living(worker):
@@ -128,21 +163,36 @@ def test_tls(workspace, start_cluster):
     settings = tls_settings(workspace.root)
     cluster = start_cluster(scheme="tls", environment=settings)
     options = ["class", "--json", "--cluster", cluster.address]
-    assert "TLS" in workspace.judge(*options).stderr
+    assert "must name a CA file" in workspace.judge(*options).stderr
+    workspace.environment |= settings | {"DASK_DISTRIBUTED__COMM__TLS__CA_FILE": "typo.pem"}
+    assert "typo.pem does not exist" in workspace.judge(*options).stderr
     workspace.environment |= settings
+    shorten(workspace, "connection", FIRST_WORKER_SECONDS=0.2)
     assert "has no workers" in workspace.judge(*options).stderr
     cluster.add_workers(secure={})
     assert workspace.judge(*options).results[0]["verdict"] == "AC"
 
 
-def test_a_scheduler_that_is_not_there_is_named(course):
+@pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
+def test_a_scheduler_that_is_not_there_is_named(course, listening):
     pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    shorten(course, "connection", CONNECT_SECONDS=1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
+        if listening:
+            unused.listen()
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         status, _, error = course.judge("class", "--cluster", address)
     assert status == 2
     assert f"cannot connect to the cluster at {address}" in error
+    assert "no scheduler" in error
+
+
+@pytest.mark.parametrize("address", ["http://127.0.0.1:1", "127.0.0.1:abc", "localhost", "[:1"])
+def test_a_malformed_address_is_shown_the_right_form(address):
+    connection = pytest.importorskip("judge.grading.cluster.connection", exc_type=ImportError)
+    with pytest.raises(InputError, match="as tcp://HOST:PORT or tls://HOST:PORT"):
+        connection.connect(address)
 
 
 def test_only_tls_and_loopback_are_private():

@@ -1,11 +1,12 @@
 """One Dask worker, as the grader sees it: what it can run, and which files it has."""
 
+import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, wait
 from typing import Any, TypeVar
 
-from distributed import Client, KilledWorker
+from distributed import Client, Future, KilledWorker
 
 from judge.cache import Cache, Digest, key_of
 from judge.grading.cluster import station
@@ -66,19 +67,23 @@ class Machine:
         future = self._client.submit(
             task, self._order, argument, workers=[self.address], pure=False
         )
+        # Dask's own timeout breaks a fetch that is under way, so the polling is done outside it.
+        fetch = asyncio.run_coroutine_threadsafe(_fetch(future), self._client.loop.asyncio_loop)
         try:
             # A task pinned to a worker that has died would wait for it for ever.
-            while not self.lost:
-                try:
-                    return future.result(POLL_SECONDS)
-                except TimeoutError:
-                    continue
-                except (KilledWorker, CancelledError):
-                    break
-                except Exception as error:
-                    if isinstance(error, JudgeFault):
-                        raise
-                    raise JudgeFault(f"the worker failed: {error!r}") from error
-            raise MachineLost
+            while not self.lost and not wait([fetch], POLL_SECONDS).done:
+                pass
+            fetch.cancel()  # nothing, if it has ended
+            return fetch.result()
+        except (KilledWorker, CancelledError) as error:
+            raise MachineLost from error
+        except JudgeFault:
+            raise
+        except Exception as error:
+            raise JudgeFault(f"the worker failed: {error!r}") from error
         finally:
             future.release()
+
+
+async def _fetch(future: Future) -> Any:
+    return await future

@@ -1,30 +1,26 @@
 """Sharing jobs out among a Dask cluster's workers."""
 
-import logging
 import os
 import threading
 import time
-import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar, cast
 
-from distributed import Client
 from msgspec.structs import replace
 
 from judge import __version__
 from judge.cache import Cache, Digest, key_of
 from judge.grading.cluster import station
-from judge.grading.cluster.addresses import is_private_channel
+from judge.grading.cluster.connection import connect
 from judge.grading.cluster.machine import POLL_SECONDS, Machine, MachineLost
 from judge.grading.jobs.programs import BuildReport
 from judge.grading.jobs.worker import ATTEMPTS, Job
-from judge.model.errors import InputError, JudgeFault
+from judge.model.errors import JudgeFault
 from judge.model.result import Site, TestResult
 
 R = TypeVar("R")
 
-CONNECT_SECONDS = 10
 RETURN_SECONDS = 20  # how long jobs wait for a lost worker's replacement, if no other will do
 MOST_JOBS = 512
 
@@ -37,7 +33,7 @@ class ClusterPool:
     def __init__(self, address: str, cache: Cache, sandbox: bool) -> None:
         self._cache = cache
         self._order = station.Order(f"classjudge-{os.urandom(8).hex()}", __version__, sandbox)
-        self._client = _connect(address)
+        self._client = connect(address)
         self._machines: dict[str, Machine] = {}
         self._homes: dict[Digest, Machine] = {}
         self._choosing = threading.Lock()
@@ -47,9 +43,6 @@ class ClusterPool:
         self._take_roll()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
-        if not self._machines:
-            self.close()
-            raise InputError(f"the cluster at {address} has no workers; start `dask worker`")
 
     @property
     def size(self) -> int:
@@ -81,6 +74,7 @@ class ClusterPool:
                 finally:
                     with self._choosing:
                         machine.load -= 1
+            self._check_scheduler()
         raise JudgeFault(f"{ATTEMPTS} workers in turn were lost while they had this job")
 
     def _assign(self, job: Job[R]) -> Machine:
@@ -94,6 +88,7 @@ class ClusterPool:
     def _able(self, job: Job[R]) -> list[Machine]:
         """The workers that have the job's toolchains and the confinement."""
         while True:
+            self._check_scheduler()
             refusals = {
                 machine: [
                     s for it in job.sources if isinstance(s := machine.site(it.language), str)
@@ -107,6 +102,10 @@ class ClusterPool:
             ):
                 why = "; ".join(sorted({reasons[0] for reasons in refusals.values()}))
                 raise JudgeFault(f"no worker can run this: {why or 'none is left'}")
+
+    def _check_scheduler(self) -> None:
+        if self._client.status != "running":
+            raise JudgeFault("the connection to the cluster's scheduler was lost")
 
     def _watch(self) -> None:
         while not self._closed.wait(POLL_SECONDS):
@@ -129,21 +128,6 @@ class ClusterPool:
         }
         for machine in gone:  # only now, or its jobs could be given straight back to it
             machine.lost = True
-
-
-def _connect(address: str) -> Client:
-    if not is_private_channel(address):
-        raise InputError(
-            f"{address} would carry students' work and the answers unencrypted; "
-            "use a tls:// address, or one on loopback such as tcp://127.0.0.1:8786"
-        )
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come back as results
-    warnings.filterwarnings("ignore", "Sending large graph")
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        hint = "; set Dask's TLS files" if isinstance(error, TypeError) else ""
-        raise InputError(f"cannot connect to the cluster at {address}: {error}{hint}") from error
 
 
 def _stamped(result: R, site: Site) -> R:

@@ -176,10 +176,12 @@ def _counterexample(finding: Finding | None, verdict: Verdict) -> Counterexample
 
 
 def _public_notes(result: Result) -> list[Text]:
-    """Those that name no hidden test, as the note on second runs does."""
+    """Those that name no worker and no hidden test, as the note on second runs does."""
+    hosts = {test.site.host for test in result.tests if test.site}
+    local = [note for note in result.notes if not any(host in note.en for host in hosts)]
     names = [test.name for test in result.tests if not test.sample]
-    notes = [note for note in result.notes if not _mentions(f"{note.en}\n{note.ko}", names)]
-    if len(notes) < len(result.notes) and any(test.runs > 1 for test in result.tests):
+    notes = [note for note in local if not _mentions(f"{note.en}\n{note.ko}", names)]
+    if len(notes) < len(local) and any(test.runs > 1 for test in result.tests):
         notes.append(_RUN_AGAIN)
     return notes
 
