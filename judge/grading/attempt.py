@@ -165,6 +165,13 @@ def _notes(suite: Suite, tests: tuple[TestResult, ...]) -> list[Text]:
                 "only the chosen tests were run and scored", "선택한 테스트만 실행하고 채점했습니다"
             )
         )
+    elif suite.problem.groups and any(test.sample and test.failed for test in tests):
+        notes.append(
+            Text(
+                "a failed sample costs no points: only subtasks are scored",
+                "예제는 틀려도 감점되지 않습니다. 서브태스크만 점수에 반영됩니다",
+            )
+        )
     if repeated := [test.name for test in tests if test.runs > 1]:
         names = ", ".join(repeated[:3]) + (", …" if len(repeated) > 3 else "")
         notes.append(

@@ -127,6 +127,15 @@ def test_scoring(workspace):
     assert [group["score"] for group in result["groups"]] == [0, 25]
 
 
+def test_a_failed_sample_beside_full_marks_is_explained(workspace):
+    groups = "groups: [{name: a, points: 30, tests: [{input: 1, output: 1}]}]"
+    workspace.problem(f"samples: [{{input: 2, output: 2}}]\n{groups}")
+    result = workspace.grade("a.py", "print(1)")
+    assert (result["verdict"], result["score"]) == ("WA", 30)
+    assert result["notes"] == ["a failed sample costs no points: only subtasks are scored"]
+    assert workspace.grade("b.py", "print(2)")["notes"] == []
+
+
 def test_languages_can_be_restricted(workspace):
     workspace.problem("languages: [java]\ntests: [{input: 1, output: 1}]")
     workspace.write("a.py", ECHO)
