@@ -83,5 +83,8 @@ def command(
 
 def _default_name(problem: Problem, target: str) -> Path:
     if target == "kattis":
-        return Path(short_name(problem))
+        name = short_name(problem)
+        # A path wins over an id, so a folder of this name would be graded in the problem's place.
+        shadows = name in (it.lower() for it in (problem.id, *problem.aliases))
+        return Path(name + ".zip" * shadows)
     return Path(f"{problem.id}-{target}{'.zip' * (target == 'gradescope')}")

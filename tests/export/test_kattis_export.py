@@ -223,3 +223,10 @@ def test_a_statement_stays_text_in_latex_and_html(tmp_path):
     assert "a & b \\\\\n\\hline\n1 & \\textbf{2} \\\\\n" in latex
     assert b"&lt;b&gt;" in bundle.files["problem_statement/problem.html"]
     assert [note.en for note in bundle.notes] == ["the statement's pictures are not copied"]
+
+
+@pytest.mark.parametrize(("id", "written"), [("sum", "sum.zip"), ("a-sum", "asum")])
+def test_the_default_name_does_not_take_the_problems_place(workspace, id, written):
+    workspace.problem(id=id)
+    assert workspace.judge("export", id, "--to", "kattis", "--json").json["path"] == written
+    assert not (workspace.root / id).exists()

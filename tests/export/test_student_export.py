@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 
 import pytest
@@ -95,11 +96,34 @@ def test_force_spares_the_problem_itself(workspace):
     assert (finished.status, contents(workspace.root)) == (2, before)
 
 
-@pytest.mark.parametrize("out", ["problems", ".", "mine", "mine/a.txt", "mine/a.txt/b", "d.zip"])
+def test_force_replaces_an_exported_zip(workspace, export):
+    workspace.problem()
+    export("gradescope", out="a.zip")
+    export("student", "--force", out="a.zip")
+    assert workspace.grade("a.py", ADDER, problem="a.zip")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    "out",
+    [
+        "problems",
+        "problems/other",
+        ".",
+        "mine",
+        "mine/a.txt",
+        "mine/a.txt/b",
+        "d.zip",
+        "hw.zip",
+        "text.zip",
+    ],
+)
 def test_force_replaces_nothing_but_an_export(workspace, out):
     in_use = [workspace.problem().parent]
     workspace.write("mine/a.txt", "precious")
     workspace.write("d.zip/problem.yaml", "")
+    workspace.problem(id="other")
+    workspace.write("text.zip", "precious")
+    shutil.make_archive(workspace.root / "hw", "zip", workspace.root / "mine")
     with pytest.raises(InputError, match="choose another --out"):
         check_destination(workspace.root / out, True, in_use)
 

@@ -11,6 +11,9 @@ from judge.model.nodes import Node, Scalar, Sequence
 from judge.model.problem import Problem
 from judge.model.text import Text, printable
 
+# Starts each YAML file and labels each ZIP, so that --force can tell an export from someone's work.
+SIGNATURE = b"# Written by judge export.\n"
+
 
 class Bundle:
     def __init__(self) -> None:
@@ -28,7 +31,8 @@ class Bundle:
     def add_yaml(self, name: str, data: Mapping[str, Any]) -> None:
         """Keys with no value are left out."""
         given = {key: value for key, value in data.items() if value or value == 0}
-        self.add(name, yaml.dump(given, None, _Dumper, allow_unicode=True, sort_keys=False))
+        text = yaml.dump(given, None, _Dumper, allow_unicode=True, sort_keys=False)
+        self.add(name, SIGNATURE + text.encode())
 
     def note(self, en: str, ko: str) -> None:
         self.notes.append(Text(printable(en), printable(ko)))

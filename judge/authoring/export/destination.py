@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.authoring.export.bundle import Bundle
+from judge.authoring.export.bundle import SIGNATURE, Bundle
 from judge.files.writing import replacing
 from judge.model.errors import InputError
 
@@ -22,7 +22,7 @@ def is_zip(out: Path) -> bool:
 
 
 def check_destination(out: Path, force: bool, in_use: Iterable[Path]) -> None:
-    """Even with `force`, only a ZIP or a problem's folder goes, and none that holds `in_use`."""
+    """Even with `force`, only an earlier export goes, and none that holds `in_use`."""
     place = Path(os.path.realpath(out))
     if not os.path.lexists(place):
         if not (parent := next(filter(os.path.lexists, place.parents))).is_dir():
@@ -37,10 +37,21 @@ def check_destination(out: Path, force: bool, in_use: Iterable[Path]) -> None:
         raise InputError(f"{out} exists and is not {kind}; choose another --out")
     if place.is_dir() and not any(place.iterdir()):
         return
-    if place.is_dir() and not (place / "problem.yaml").is_file():
-        raise InputError(f"{out} holds other files than an export; choose another --out")
+    if not _is_export(place):
+        raise InputError(f"{out} exists and is not an export; choose another --out")
     if not force:
         raise InputError(f"{out} already exists; --force replaces it, or choose another --out")
+
+
+def _is_export(place: Path) -> bool:
+    try:
+        if place.is_file():
+            with zipfile.ZipFile(place) as archive:
+                return archive.comment == SIGNATURE
+        with (place / "problem.yaml").open("rb") as file:
+            return file.readline(100).strip() == SIGNATURE.strip()
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return False
 
 
 def write_bundle(bundle: Bundle, out: Path) -> None:
@@ -54,6 +65,7 @@ def write_bundle(bundle: Bundle, out: Path) -> None:
 
 def _write_zip(bundle: Bundle, out: Path) -> None:
     with replacing(out) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.comment = SIGNATURE
         for name, content in sorted(bundle.files.items()):
             entry = zipfile.ZipInfo(name)  # dated 1980
             entry.create_system, entry.compress_type = _UNIX, zipfile.ZIP_DEFLATED
