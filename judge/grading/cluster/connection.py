@@ -5,12 +5,11 @@ import os
 import queue
 import threading
 import warnings
-from urllib.parse import urlsplit
 
 import dask.config
 from distributed import Client
 
-from judge.grading.cluster.addresses import is_private_channel
+from judge.grading.cluster.addresses import check_address
 from judge.model.errors import InputError
 
 CONNECT_SECONDS = 10
@@ -20,7 +19,7 @@ _TLS_FILES = ("ca-file", "client.cert", "client.key")
 
 def connect(address: str) -> Client:
     """Returns once the cluster has a worker."""
-    _check_address(address)
+    check_address(address)
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # failures come back as results
     warnings.filterwarnings("ignore", "Sending large graph")
@@ -33,21 +32,6 @@ def connect(address: str) -> Client:
         client.close()
         raise InputError(f"the cluster at {address} has no workers; start `dask worker`") from error
     return client
-
-
-def _check_address(address: str) -> None:
-    try:
-        parts = urlsplit(address if "://" in address else f"tcp://{address}")
-        well_formed = parts.scheme in ("tcp", "tls") and parts.hostname and parts.port
-    except ValueError:
-        well_formed = False
-    if not well_formed:
-        raise InputError(f"write the cluster {address} as tcp://HOST:PORT or tls://HOST:PORT")
-    if not is_private_channel(address):
-        raise InputError(
-            f"{address} would carry students' work and the answers unencrypted; "
-            "use a tls:// address, or one on loopback such as tcp://127.0.0.1:8786"
-        )
 
 
 def _client_or_error(address: str) -> Client | Exception:

@@ -74,7 +74,7 @@ class ClusterPool:
                 finally:
                     with self._choosing:
                         machine.load -= 1
-            self._check_scheduler()
+        self._check_scheduler()
         raise JudgeFault(f"{ATTEMPTS} workers in turn were lost while they had this job")
 
     def _assign(self, job: Job[R]) -> Machine:
