@@ -37,7 +37,7 @@ class Usher:
 
     def __init__(self, confiner: Confiner) -> None:
         self._confiner = confiner
-        self._gates: queue.SimpleQueue[Gate | None] = queue.SimpleQueue()
+        self._gates: queue.SimpleQueue[Gate | Exception | None] = queue.SimpleQueue()
         self._orders: queue.SimpleQueue[Callable[[], int]] = queue.SimpleQueue()
         self._results: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
         _thread.start_new_thread(self._serve, ())  # threading's handshakes would cost 5% of a run
@@ -50,6 +50,9 @@ class Usher:
         folder: str,
         streams: Streams,
     ) -> Held:
+        gate = self._gates.get()
+        if isinstance(gate, Exception):
+            raise OSError(str(gate))
         line, far_end = socket.socketpair()
         line.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)  # the kernel says who is calling
 
@@ -59,11 +62,7 @@ class Usher:
                 shell = ["/bin/sh", "-c", _HOLD, folder, *argv]
                 return spawn(shell, environment, [*streams, far_end.fileno()])
 
-        gate = self._gates.get()
-        if self._results.empty():
-            self._orders.put(confine_and_spawn)
-        else:  # the filter was refused
-            far_end.close()
+        self._orders.put(confine_and_spawn)
         pid = _await_caller(line, gate)
         shell = self._results.get()
         if isinstance(shell, int):
@@ -79,10 +78,14 @@ class Usher:
     def _serve(self) -> None:
         try:
             self._gates.put(self._confiner.filter_thread())
-            self._results.put(self._orders.get()())
+        except Exception as error:
+            self._gates.put(error)
+            return
+        confine_and_spawn = self._orders.get()
+        try:
+            self._results.put(confine_and_spawn())
         except Exception as error:
             self._results.put(error)
-            self._gates.put(None)
 
 
 def _await_caller(line: socket.socket, gate: Gate | None) -> int | None:
